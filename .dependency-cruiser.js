@@ -1,0 +1,52 @@
+// A package's source may import only from floors below its own. Tests may use any package.
+const floors = [
+  ['protocol'],
+  ['remoting', 'store'],
+  ['nameserver', 'broker', 'client'],
+  ['cluster'],
+  ['cli'],
+  ['conformance'],
+]
+const tests = ['\\.test\\.ts$', '^packages/[^/]+/test/']
+
+const pointDown = floors.flatMap((names, floor) =>
+  names.map((name) => ({
+    name: `${name}-imports-downwards`,
+    severity: 'error',
+    from: { path: `^packages/${name}/`, pathNot: tests },
+    to: { path: '^packages/', pathNot: `^packages/(${[name, ...floors.slice(0, floor).flat()].join('|')})/` },
+  })),
+)
+
+export default {
+  forbidden: [
+    ...pointDown,
+    {
+      name: 'package-has-a-floor',
+      severity: 'error',
+      from: { path: '^packages/', pathNot: `^packages/(${floors.flat().join('|')})/` },
+      to: {},
+    },
+    {
+      name: 'protocol-does-no-io',
+      severity: 'error',
+      from: { path: '^packages/protocol/', pathNot: tests },
+      to: { path: '^(node:)?(fs|net|tls|http|dns|child_process)(/|$)' },
+    },
+    {
+      name: 'store-opens-no-sockets',
+      severity: 'error',
+      from: { path: '^packages/store/', pathNot: tests },
+      to: { path: '^(node:)?(net|tls|http)$' },
+    },
+    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
+    { name: 'resolvable', severity: 'error', from: {}, to: { couldNotResolve: true } },
+  ],
+  options: {
+    doNotFollow: 'node_modules',
+    exclude: '/\\.cache/',
+    tsConfig: { fileName: 'tsconfig.json' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'require', 'node', 'default'] },
+  },
+}

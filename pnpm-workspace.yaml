@@ -1,0 +1,6 @@
+packages:
+  - packages/*
+# Lets any script run in a fresh clone, with no install step before it.
+verifyDepsBeforeRun: install
+ignoredBuiltDependencies:
+  - esbuild
