@@ -1,0 +1,72 @@
+import { execFile } from 'node:child_process'
+import { createHash } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { delimiter, join, resolve } from 'node:path'
+
+const PACKAGE = resolve(import.meta.dirname, '../..')
+
+/** Compiles the Java sources against one RocketMQ release, and returns the class path. */
+export async function buildJava(version: string, parts: 'client' | 'servers'): Promise<string> {
+  const source = join(PACKAGE, 'java')
+  const output = join(PACKAGE, '.cache', `java-${parts}-${version}`)
+  const profile = parts === 'servers' ? ['-Pservers'] : []
+  const settings = ['--batch-mode', '--quiet', `-Drocketmq.version=${version}`, `-Doutput=${output}`, ...profile]
+  const build = () => runTool('mvn', [...settings, 'compiler:compile', 'dependency:build-classpath'], source)
+  const jars = async () => (await readFile(join(output, 'classpath.txt'), 'utf8')).trim().split(delimiter)
+
+  await buildIfStale(source, output, build)
+  // The jars stay in Maven's own repository, which may have been emptied since.
+  if (!(await jars()).every((jar) => existsSync(jar))) await build()
+  return [join(output, 'classes'), ...(await jars())].join(delimiter)
+}
+
+/** Compiles the Go driver, and returns the path of the program. */
+export async function buildGo(): Promise<string> {
+  const source = join(PACKAGE, 'go')
+  const output = join(PACKAGE, '.cache', 'go')
+  const program = join(output, 'driver')
+  await buildIfStale(source, output, () => runTool('go', ['build', '-buildvcs=false', '-o', program, '.'], source))
+  return program
+}
+
+export function missingTool(tool: string, cause: unknown): Error {
+  const needs = 'The conformance suite needs a JDK (17 or later), Maven and Go on the PATH.'
+  return new Error(`Cannot run "${tool}". ${needs}`, { cause })
+}
+
+const builds = new Map<string, Promise<void>>()
+
+/** Peers that start together share one build. */
+function buildIfStale(source: string, output: string, build: () => Promise<void>): Promise<void> {
+  async function refresh() {
+    const stamp = join(output, 'source.sha256')
+    const digest = await digestOf(source)
+    if (existsSync(stamp) && (await readFile(stamp, 'utf8')) === digest) return
+    await rm(output, { recursive: true, force: true })
+    await mkdir(output, { recursive: true })
+    await build()
+    await writeFile(stamp, digest)
+  }
+  const refreshed = builds.get(output) ?? refresh()
+  builds.set(output, refreshed)
+  return refreshed
+}
+
+async function digestOf(folder: string): Promise<string> {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true })
+  const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name))
+  const hash = createHash('sha256')
+  for (const file of files.sort()) hash.update(file).update(await readFile(file))
+  return hash.digest('hex')
+}
+
+function runTool(tool: string, args: string[], cwd: string): Promise<void> {
+  return new Promise((succeed, fail) => {
+    execFile(tool, args, { cwd }, (error, stdout, stderr) => {
+      if (!error) succeed()
+      else if (error.code === 'ENOENT') fail(missingTool(tool, error))
+      else fail(new Error(`"${tool} ${args.join(' ')}" failed:\n${stdout}${stderr}`, { cause: error }))
+    })
+  })
+}

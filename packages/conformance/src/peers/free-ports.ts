@@ -1,0 +1,23 @@
+import { randomInt } from 'node:crypto'
+import { createServer } from 'node:net'
+
+// Below the ranges from which systems pick ports themselves, so no socket takes one while a JVM is starting.
+const [LOWEST, HIGHEST] = [20_000, 32_000]
+const ATTEMPTS = 100
+
+/** Finds a loopback port that is free, as are the ports at these distances from it. */
+export async function freePort(neighbours: number[] = []): Promise<number> {
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const port = randomInt(LOWEST, HIGHEST)
+    const free = await Promise.all([0, ...neighbours].map((distance) => isFree(port + distance)))
+    if (free.every(Boolean)) return port
+  }
+  throw new Error(`Found no free port between ${LOWEST} and ${HIGHEST} in ${ATTEMPTS} attempts.`)
+}
+
+function isFree(port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const server = createServer().once('error', () => resolve(false))
+    server.listen(port, '127.0.0.1', () => server.close(() => resolve(true)))
+  })
+}

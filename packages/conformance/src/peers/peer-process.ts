@@ -1,0 +1,82 @@
+import { spawn } from 'node:child_process'
+import { mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { missingTool } from './build.ts'
+
+const OUTPUT_KEPT_CHARS = 8_000
+const STOP_TIMEOUT_MS = 60_000
+
+export interface Command {
+  program: string
+  args: string[]
+}
+
+export interface PeerProcess {
+  pid: number
+  /** Its working, home and temporary folder. */
+  home: string
+  writeLine(line: string): void
+  /** The next line of stdout. Rejects, quoting the latest output, if the process ends or the time runs out. */
+  readLine(timeoutMs: number): Promise<string>
+  /** Asks it to end, by a signal or by closing stdin, and waits until it has. Its folder stays. */
+  stop(how: 'SIGTERM' | 'SIGKILL' | 'stdin'): Promise<void>
+  /** Kills it if it still runs, and removes its folder. */
+  close(): Promise<void>
+}
+
+/** Starts a program whose files all go to a temporary folder of its own. */
+export async function startPeerProcess(
+  name: string,
+  prepare: (home: string) => Command | Promise<Command>,
+): Promise<PeerProcess> {
+  const home = await mkdtemp(join(tmpdir(), 'skiffmq-peer-'))
+  const removeHome = () => rm(home, { recursive: true, force: true })
+  const { program, args } = await prepare(home)
+  const child = spawn(program, args, { cwd: home, env: { ...process.env, HOME: home } })
+  const { pid } = child
+  if (pid === undefined) {
+    const cause = await new Promise((resolve) => child.once('error', resolve))
+    await removeHome()
+    throw missingTool(program, cause)
+  }
+
+  let output = ''
+  const keep = (chunk: Buffer) => (output = (output + chunk.toString()).slice(-OUTPUT_KEPT_CHARS))
+  child.stdout.on('data', keep)
+  child.stderr.on('data', keep)
+  child.stdin.on('error', () => undefined) // A write to a dead process is reported by the read that follows.
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]()
+  const ended = new Promise((resolve) => child.once('close', resolve))
+
+  async function killingAfter<T>(timeoutMs: number, waiting: Promise<T>): Promise<T> {
+    const timer = setTimeout(() => {
+      output += `\n(killed after a wait of ${timeoutMs} ms)`
+      child.kill('SIGKILL')
+    }, timeoutMs)
+    return waiting.finally(() => clearTimeout(timer))
+  }
+
+  async function readLine(timeoutMs: number) {
+    const line = await killingAfter(timeoutMs, lines.next())
+    if (!line.done) return line.value
+    await ended
+    throw new Error(`${name} ended (${String(child.signalCode ?? child.exitCode)}). Its last output:\n${output}`)
+  }
+
+  async function stop(how: 'SIGTERM' | 'SIGKILL' | 'stdin') {
+    if (how === 'stdin') child.stdin.end()
+    else child.kill(how)
+    await killingAfter(STOP_TIMEOUT_MS, ended)
+  }
+
+  return {
+    pid,
+    home,
+    writeLine: (line) => child.stdin.write(`${line}\n`),
+    readLine,
+    stop,
+    close: () => stop('SIGKILL').then(removeHome),
+  }
+}

@@ -1,0 +1,56 @@
+import type { Driver, Failure } from './driver.ts'
+
+export interface PeerMessage {
+  topic: string
+  /** The clients compress a body of 4 KiB or more. */
+  body: string | Uint8Array
+  tag?: string
+  keys?: string[]
+  properties?: Record<string, string>
+  delayLevel?: number
+}
+
+interface Routing {
+  /** `sync` by default. Java has no one-way batch. */
+  mode?: 'sync' | 'async' | 'oneway'
+  queue?: { brokerName: string; queueId: number }
+}
+
+/** `selectIndex` sends through a selector that picks this place in the client's list of queues, wrapping round. */
+export type PeerSend = Routing & ({ message: PeerMessage; selectIndex?: number } | { batch: PeerMessage[] })
+
+export interface ProduceOptions {
+  group?: string
+  retries?: number
+}
+
+export interface JavaProduceOptions extends ProduceOptions {
+  unitMode?: boolean
+  timeoutMs?: number
+}
+
+/** For a batch, the ids are joined by commas. */
+export interface Stored {
+  status: 'SEND_OK' | 'FLUSH_DISK_TIMEOUT' | 'FLUSH_SLAVE_TIMEOUT' | 'SLAVE_NOT_AVAILABLE'
+  msgId: string
+  offsetMsgId: string
+  brokerName: string
+  queueId: number
+  queueOffset: number
+}
+
+/** `ONEWAY` says only that the client took the message. */
+export type SendOutcome = Stored | { status: 'ONEWAY' } | { status: 'FAILED'; error: Failure }
+
+export function produce(driver: Driver, sends: PeerSend[], options?: JavaProduceOptions): Promise<SendOutcome[]> {
+  return driver.run('produce', { group: 'peer-producer', ...options, sends: sends.map(encodeSend) })
+}
+
+function encodeSend(send: PeerSend) {
+  const content = 'batch' in send ? { batch: send.batch.map(encodeMessage) } : { message: encodeMessage(send.message) }
+  return { mode: 'sync', ...send, ...content }
+}
+
+function encodeMessage(message: PeerMessage) {
+  return { ...message, body: Buffer.from(message.body).toString('base64') }
+}
