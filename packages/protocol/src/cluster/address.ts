@@ -1,0 +1,32 @@
+import { Malformed, quote } from '../errors.ts'
+
+export const NAME_SERVER_PORT = 9876
+export const BROKER_PORT = 10_911
+
+export interface Address {
+  host: string
+  port: number
+}
+
+/** Reads `host:port` and `[::1]:port`, and the `::1:port` that Java writes. */
+export function parseAddress(text: string): Address {
+  const [, bracketed, bare, digits] = /^(?:\[([\w:.%-]+)\]|([\w:.%-]+)):(\d{1,5})$/.exec(text) ?? []
+  const host = bracketed ?? bare
+  const port = Number(digits)
+  if (!host || host.endsWith(':') || port < 1 || port > 65_535) {
+    throw new Malformed(`${quote(text)} is not an address. Write it as host:port, such as 127.0.0.1:9876.`)
+  }
+  return { host, port }
+}
+
+export function formatAddress({ host, port }: Address): string {
+  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`
+}
+
+/** Splits at `;` or `,`, and checks each address. */
+export function parseAddressList(list: string | readonly string[]): string[] {
+  const items = [list].flat().flatMap((text) => text.split(/[;,]/))
+  const addresses = items.map((item) => item.trim()).filter((item) => item !== '')
+  if (addresses.length === 0) throw new Malformed('The list of addresses is empty. Give one, such as 127.0.0.1:9876.')
+  return [...new Set(addresses.map((address) => formatAddress(parseAddress(address))))]
+}

@@ -1,0 +1,58 @@
+import { quote } from '../errors.ts'
+import { GROUP_LENGTH_MAX, TOPIC_LENGTH_MAX } from '../limits.ts'
+
+/** Its route tells a producer which brokers would create a topic that does not exist yet. */
+export const TEMPLATE_TOPIC = 'TBW102'
+/** How many queues a producer asks for when its send creates a topic. */
+export const DEFAULT_TOPIC_QUEUES = 4
+export const DEFAULT_CLUSTER = 'DefaultCluster'
+export const RETRY_PREFIX = '%RETRY%'
+export const DEAD_LETTER_PREFIX = '%DLQ%'
+
+const UNSENDABLE = new Set([
+  TEMPLATE_TOPIC,
+  'SCHEDULE_TOPIC_XXXX',
+  'RMQ_SYS_TRANS_HALF_TOPIC',
+  'RMQ_SYS_TRANS_OP_HALF_TOPIC',
+  'TRANS_CHECK_MAX_TIME_TOPIC',
+  'SELF_TEST_TOPIC',
+  'OFFSET_MOVED_EVENT',
+])
+
+/** RocketMQ keeps these names for itself, so they cannot be created or deleted. */
+export function isSystemTopic(topic: string): boolean {
+  return (
+    UNSENDABLE.has(topic) ||
+    topic === 'BenchmarkTest' ||
+    topic === 'RMQ_SYS_TRACE_TOPIC' ||
+    topic.startsWith('rmq_sys_')
+  )
+}
+
+/** The topics that a broker has from the start, because RocketMQ's tools look for them. */
+export function startupTopicNames(cluster: string, brokerName: string): string[] {
+  return [cluster, brokerName, `${cluster}_REPLY_TOPIC`]
+}
+
+// Each of these returns what is wrong, or undefined.
+
+export function reservedTopicProblem(topic: string): string | undefined {
+  return UNSENDABLE.has(topic)
+    ? `The topic ${quote(topic)} is reserved and takes no sends. Use another name.`
+    : undefined
+}
+
+export function topicNameProblem(topic: string): string | undefined {
+  return nameProblem('topic', topic, TOPIC_LENGTH_MAX)
+}
+
+export function groupNameProblem(group: string): string | undefined {
+  return nameProblem('group', group, GROUP_LENGTH_MAX)
+}
+
+function nameProblem(kind: string, name: string, lengthMax: number): string | undefined {
+  if (name === '') return `The ${kind} name is empty. Give it a name.`
+  if (name.length > lengthMax) return `The ${kind} name has ${name.length} characters; the limit is ${lengthMax}.`
+  const bad = /[^\w%|-]/u.exec(name)?.[0]
+  return bad && `The ${kind} name ${quote(name)} contains ${quote(bad)}. Use only ASCII letters, digits and % | _ -.`
+}

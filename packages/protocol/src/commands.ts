@@ -1,0 +1,167 @@
+// Every request that skiffmq sends or serves. A row is: request code, request members, reply members.
+import { registrationReplySchema } from './cluster/registration.ts'
+import { clusterInfoSchema, kvTableSchema, routeSchema, topicListSchema } from './cluster/route.ts'
+import { dataVersionSchema, topicConfigSchema, topicTableSchema } from './cluster/topic.ts'
+import { command, type Command } from './wire/command.ts'
+import { bool, int, jsonBody, long, named, optional, rawBody, status, text, withDefault } from './wire/fields.ts'
+
+const send = {
+  producerGroup: text,
+  topic: text,
+  defaultTopic: text,
+  defaultTopicQueueNums: int,
+  /** Negative: the broker picks. */
+  queueId: int,
+  sysFlag: int,
+  bornTimestamp: long,
+  flag: int,
+  properties: withDefault(text, ''),
+  reconsumeTimes: withDefault(int, 0),
+  unitMode: withDefault(bool, false),
+  maxReconsumeTimes: optional(int),
+  /** This, and not the request code, says that the body is a batch. */
+  batch: withDefault(bool, false),
+  body: rawBody,
+}
+
+const sendWithLetters = {
+  producerGroup: named('a', send.producerGroup),
+  topic: named('b', send.topic),
+  defaultTopic: named('c', send.defaultTopic),
+  defaultTopicQueueNums: named('d', send.defaultTopicQueueNums),
+  queueId: named('e', send.queueId),
+  sysFlag: named('f', send.sysFlag),
+  bornTimestamp: named('g', send.bornTimestamp),
+  flag: named('h', send.flag),
+  properties: named('i', send.properties),
+  reconsumeTimes: named('j', send.reconsumeTimes),
+  unitMode: named('k', send.unitMode),
+  maxReconsumeTimes: named('l', send.maxReconsumeTimes),
+  batch: named('m', send.batch),
+  body: rawBody,
+}
+
+const sent = {
+  status: status({
+    SEND_OK: 'SUCCESS',
+    FLUSH_DISK_TIMEOUT: 'FLUSH_DISK_TIMEOUT',
+    FLUSH_SLAVE_TIMEOUT: 'FLUSH_SLAVE_TIMEOUT',
+    SLAVE_NOT_AVAILABLE: 'SLAVE_NOT_AVAILABLE',
+  }),
+  /** For a batch, one for each message, joined by commas. */
+  offsetMessageId: named('msgId', text),
+  queueId: int,
+  queueOffset: long,
+  region: named('MSG_REGION', optional(text)),
+  traceOn: named('TRACE_ON', optional(bool)),
+}
+
+const queue = { topic: text, queueId: int }
+
+const pull = {
+  ...queue,
+  consumerGroup: text,
+  queueOffset: long,
+  maxMsgNums: int,
+  sysFlag: int,
+  commitOffset: long,
+  suspendTimeoutMillis: long,
+  subVersion: long,
+  subscription: optional(text),
+  expressionType: optional(text),
+}
+
+const pulled = {
+  status: status({
+    FOUND: 'SUCCESS',
+    NO_NEW_MSG: 'PULL_NOT_FOUND',
+    NO_MATCHED_MSG: 'PULL_RETRY_IMMEDIATELY',
+    OFFSET_ILLEGAL: 'PULL_OFFSET_MOVED',
+  }),
+  nextBeginOffset: long,
+  minOffset: long,
+  maxOffset: long,
+  suggestWhichBrokerId: long,
+  records: rawBody,
+}
+
+const topicSettings = {
+  topic: text,
+  defaultTopic: optional(text),
+  readQueueNums: int,
+  writeQueueNums: int,
+  perm: int,
+  topicFilterType: withDefault(text, 'SINGLE_TAG'),
+  topicSysFlag: withDefault(int, 0),
+  order: withDefault(bool, false),
+}
+
+const broker = { clusterName: text, brokerName: text, brokerAddr: text, brokerId: long }
+
+const registration = {
+  ...broker,
+  haServerAddr: withDefault(text, ''),
+  compressed: withDefault(bool, false),
+  bodyCrc32: withDefault(int, 0),
+  heartbeatTimeoutMillis: optional(long),
+  body: rawBody,
+}
+
+const registered = {
+  masterAddr: optional(text),
+  haServerAddr: optional(text),
+  body: optional(jsonBody(registrationReplySchema)),
+}
+
+const kvKey = { namespace: text, key: text }
+const topicList = { body: jsonBody(topicListSchema) }
+
+export const commands = {
+  // Served by brokers.
+  send: command(10, send, sent),
+  sendV2: command(310, sendWithLetters, sent),
+  sendBatch: command(320, sendWithLetters, sent),
+  pull: command(11, pull, pulled),
+  getMaxOffset: command(30, queue, { offset: long }),
+  getMinOffset: command(31, queue, { offset: long }),
+  putTopic: command(17, topicSettings, {}),
+  deleteTopic: command(215, { topic: text }, {}),
+  getTopic: command(351, { topic: text }, { body: jsonBody(topicConfigSchema) }),
+  getAllTopics: command(21, {}, { body: jsonBody(topicTableSchema) }),
+  heartbeat: command(34, {}, {}),
+  unregisterClient: command(35, {}, {}),
+  /** skiffmq's own: a name server has news for this broker, which registers to fetch it. */
+  registerNow: command(30_001, {}, {}),
+
+  // Served by name servers.
+  registerBroker: command(103, registration, registered),
+  unregisterBroker: command(104, broker, {}),
+  queryDataVersion: command(
+    322,
+    { ...broker, body: jsonBody(dataVersionSchema) },
+    { changed: bool, body: optional(jsonBody(dataVersionSchema)) },
+  ),
+  brokerHeartbeat: command(904, { brokerAddr: text }, {}),
+  getRoute: command(105, { topic: text }, { body: jsonBody(routeSchema) }),
+  getClusterInfo: command(106, {}, { body: jsonBody(clusterInfoSchema) }),
+  listTopics: command(206, {}, topicList),
+  listClusterTopics: command(224, { cluster: text }, topicList),
+  listSystemTopics: command(304, {}, topicList),
+  deleteRoute: command(216, { topic: text, clusterName: optional(text) }, {}),
+  wipeWritePerm: command(205, { brokerName: text }, { wipeTopicCount: int }),
+  addWritePerm: command(327, { brokerName: text }, { addTopicCount: int }),
+  putKv: command(100, { ...kvKey, value: text }, {}),
+  getKv: command(101, kvKey, { value: text }),
+  deleteKv: command(102, kvKey, {}),
+  listKv: command(219, { namespace: text }, { body: jsonBody(kvTableSchema) }),
+}
+
+export type CommandName = keyof typeof commands
+export type RequestOf<Name extends CommandName> = ReturnType<(typeof commands)[Name]['decodeRequest']>
+export type ReplyOf<Name extends CommandName> = ReturnType<(typeof commands)[Name]['decodeReply']>
+
+/** The row for a name that is only known as a type parameter. */
+export function commandNamed<Name extends CommandName>(name: Name): Command<RequestOf<Name>, ReplyOf<Name>> {
+  const rows: { [Each in CommandName]: Command<RequestOf<Each>, ReplyOf<Each>> } = commands
+  return rows[name]
+}

@@ -1,0 +1,68 @@
+import { quote } from '../errors.ts'
+
+export type Properties = Map<string, string>
+
+export const Property = {
+  TAGS: 'TAGS',
+  /** Separated by spaces. */
+  KEYS: 'KEYS',
+  /** The message id that applications see. */
+  UNIQUE_ID: 'UNIQ_KEY',
+  WAIT: 'WAIT',
+  CLUSTER: 'CLUSTER',
+  DELAY_LEVEL: 'DELAY',
+  DELIVER_AT: 'TIMER_DELIVER_MS',
+  TRANSACTION_PREPARED: 'TRAN_MSG',
+  PRODUCER_GROUP: 'PGROUP',
+  ORDERING_KEY: '__SHARDINGKEY',
+  REPLY_TO_CLIENT: 'REPLY_TO_CLIENT',
+  RECONSUME_TIMES: 'RECONSUME_TIME',
+  MAX_RECONSUME_TIMES: 'MAX_RECONSUME_TIMES',
+} as const
+
+const TIMERS = [Property.DELIVER_AT, 'TIMER_DELAY_MS', 'TIMER_DELAY_SEC', '__STARTDELIVERTIME']
+const AFTER_NAME = '\x01'
+const AFTER_VALUE = '\x02'
+
+export function encodeProperties(properties: Properties): string {
+  let text = ''
+  for (const [name, value] of properties) text += name + AFTER_NAME + value + AFTER_VALUE
+  return text
+}
+
+/** The last separator may be missing. Like Java, this drops a pair whose name or value is empty. */
+export function decodeProperties(text: string): Properties {
+  const properties: Properties = new Map()
+  for (const pair of text.split(AFTER_VALUE)) {
+    const split = pair.indexOf(AFTER_NAME)
+    if (split > 0 && split < pair.length - 1) properties.set(pair.slice(0, split), pair.slice(split + 1))
+  }
+  return properties
+}
+
+/** Why this pair would not arrive as it was sent, or undefined. The format has no escapes. */
+export function propertyProblem(name: string, value: string): string | undefined {
+  if (name === '') return 'A property has an empty name. Name it or leave it out.'
+  if (value === '') return `The property ${quote(name)} is empty, and RocketMQ would drop it. Leave it out.`
+  if (!hasSeparator(name) && !hasSeparator(value)) return undefined
+  return `The property ${quote(name)} contains byte 0x01 or 0x02, which separate properties. Encode it, as base64 say.`
+}
+
+function hasSeparator(text: string): boolean {
+  return text.includes(AFTER_NAME) || text.includes(AFTER_VALUE)
+}
+
+export function isDelayed(properties: Properties): boolean {
+  return Number(properties.get(Property.DELAY_LEVEL)) > 0 || TIMERS.some((name) => properties.has(name))
+}
+
+export function isTransactionPrepared(properties: Properties): boolean {
+  return properties.get(Property.TRANSACTION_PREPARED)?.toLowerCase() === 'true'
+}
+
+/** Java's `String.hashCode`, by which RocketMQ indexes tags and spreads ordering keys. */
+export function javaHash(text: string): number {
+  let hash = 0
+  for (let i = 0; i < text.length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0
+  return hash
+}

@@ -1,0 +1,92 @@
+import { Malformed } from '../errors.ts'
+import { maskedCrc32 } from '../wire/checksum.ts'
+import { ReadCursor, type WriteCursor } from '../wire/cursor.ts'
+import type { MessageContent } from './batch.ts'
+import type { Host } from './host.ts'
+import { SysFlag } from './sys-flag.ts'
+
+/** A message as a broker accepts it, before it has a place in the log. */
+export interface NewRecord extends MessageContent {
+  topic: string
+  queueId: number
+  sysFlag: number
+  bornTimestamp: number
+  bornHost: Host
+  storeTimestamp: number
+  storeHost: Host
+  reconsumeTimes: number
+  preparedTransactionOffset: number
+}
+
+export interface RecordPlace {
+  queueOffset: number
+  commitLogOffset: number
+}
+
+/** A message as it is stored and pulled. */
+export interface MessageRecord extends NewRecord, RecordPlace {}
+
+const MAGIC_V1 = 0xdaa320a7 | 0
+/** Has an i16 topic length. Apache's brokers write it for topics over 127 bytes; skiffmq only reads it. */
+const MAGIC_V2 = 0xdaa320ab | 0
+/** Everything but the two IP addresses, the body, the topic and the properties. */
+const FIXED_BYTES = 83
+const HOST_BITS = SysFlag.BORN_HOST_V6 | SysFlag.STORE_HOST_V6
+
+export function recordBytes({ bornHost, storeHost, body, topic, properties }: NewRecord): number {
+  const textBytes = Buffer.byteLength(topic) + Buffer.byteLength(properties)
+  return FIXED_BYTES + bornHost.ip.length + storeHost.ip.length + body.length + textBytes
+}
+
+export function writeRecord(out: WriteCursor, record: NewRecord, place: RecordPlace): void {
+  const { bornHost, storeHost, body } = record
+  // Readers size the addresses by these bits, so they follow the bytes written and not the sender's word.
+  const hostBits =
+    (bornHost.ip.length === 16 ? SysFlag.BORN_HOST_V6 : 0) | (storeHost.ip.length === 16 ? SysFlag.STORE_HOST_V6 : 0)
+
+  out.i32(recordBytes(record)).i32(MAGIC_V1).i32(maskedCrc32(body))
+  out.i32(record.queueId).i32(record.flag).i64(place.queueOffset).i64(place.commitLogOffset)
+  out.i32((record.sysFlag & ~HOST_BITS) | hostBits)
+  out.i64(record.bornTimestamp).bytes(bornHost.ip).i32(bornHost.port)
+  out.i64(record.storeTimestamp).bytes(storeHost.ip).i32(storeHost.port)
+  out.i32(record.reconsumeTimes).i64(record.preparedTransactionOffset)
+  out.i32(body.length).bytes(body).text(1, record.topic).text(2, record.properties)
+}
+
+/** Reads records that lie back to back, as in a pull reply. Bodies are views into `bytes`. */
+export function decodeRecords(bytes: Buffer): MessageRecord[] {
+  const input = new ReadCursor(bytes, 'the record')
+  const records: MessageRecord[] = []
+  while (input.remaining > 0) records.push(readRecord(input))
+  return records
+}
+
+export function readRecord(input: ReadCursor): MessageRecord {
+  input.i32() // The size, which the members imply.
+  const magic = input.i32()
+  if (magic !== MAGIC_V1 && magic !== MAGIC_V2) {
+    throw new Malformed(`the record has the unknown magic number 0x${(magic >>> 0).toString(16)}`)
+  }
+  input.i32() // The body's checksum.
+  const queueId = input.i32()
+  const flag = input.i32()
+  const queueOffset = input.i64()
+  const commitLogOffset = input.i64()
+  const sysFlag = input.i32()
+  return {
+    queueId,
+    flag,
+    queueOffset,
+    commitLogOffset,
+    sysFlag,
+    bornTimestamp: input.i64(),
+    bornHost: { ip: input.bytes(sysFlag & SysFlag.BORN_HOST_V6 ? 16 : 4), port: input.i32() },
+    storeTimestamp: input.i64(),
+    storeHost: { ip: input.bytes(sysFlag & SysFlag.STORE_HOST_V6 ? 16 : 4), port: input.i32() },
+    reconsumeTimes: input.i32(),
+    preparedTransactionOffset: input.i64(),
+    body: input.bytes(input.i32()),
+    topic: input.text(magic === MAGIC_V1 ? input.u8() : input.i16()),
+    properties: input.text(input.i16()),
+  }
+}

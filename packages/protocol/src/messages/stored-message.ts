@@ -1,0 +1,48 @@
+import { formatAddress } from '../cluster/address.ts'
+import { openBody, type OpenedBody } from './compression.ts'
+import { addressOf } from './host.ts'
+import { offsetMessageId } from './ids.ts'
+import { labelsFromProperties } from './labels.ts'
+import { decodeProperties, Property } from './properties.ts'
+import type { MessageRecord } from './record.ts'
+
+export interface Queue {
+  readonly topic: string
+  readonly brokerName: string
+  readonly queueId: number
+}
+
+/** A record as people want to read it. */
+export interface StoredMessage extends OpenedBody {
+  topic: string
+  tag: string | undefined
+  keys: string[]
+  properties: Record<string, string>
+  messageId: string
+  offsetMessageId: string
+  queue: Queue
+  queueOffset: number
+  bornAt: Date
+  bornHost: string
+  storedAt: Date
+  redeliveries: number
+}
+
+export function storedMessage(record: MessageRecord, brokerName: string): StoredMessage {
+  const { topic, queueId, queueOffset } = record
+  const properties = decodeProperties(record.properties)
+  const offsetId = offsetMessageId(record.storeHost, record.commitLogOffset)
+  return {
+    topic,
+    ...openBody(record.body, record.sysFlag),
+    ...labelsFromProperties(properties),
+    messageId: properties.get(Property.UNIQUE_ID) ?? offsetId,
+    offsetMessageId: offsetId,
+    queue: { topic, brokerName, queueId },
+    queueOffset,
+    bornAt: new Date(record.bornTimestamp),
+    bornHost: formatAddress(addressOf(record.bornHost)),
+    storedAt: new Date(record.storeTimestamp),
+    redeliveries: record.reconsumeTimes,
+  }
+}

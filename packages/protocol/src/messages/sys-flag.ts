@@ -1,0 +1,11 @@
+export const SysFlag = {
+  COMPRESSED: 0x1,
+  MULTI_TAG: 0x2,
+  TRANSACTION_PREPARED: 0x4,
+  BORN_HOST_V6: 0x10,
+  STORE_HOST_V6: 0x20,
+  CODEC_MASK: 0x700,
+  CODEC_LZ4: 0x100,
+  CODEC_ZSTD: 0x200,
+  CODEC_ZLIB: 0x300,
+} as const

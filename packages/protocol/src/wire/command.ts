@@ -1,0 +1,59 @@
+import { Refusal } from '../errors.ts'
+import type { Field } from './fields.ts'
+import { NO_BYTES, type Payload } from './frame.ts'
+import { ResponseCode } from './response-codes.ts'
+
+/** Both directions of one request code. */
+export interface Command<Request, Reply> {
+  code: number
+  encodeRequest(request: Request): Payload
+  /** Throws `Malformed`. */
+  decodeRequest(payload: Payload): Request
+  encodeReply(reply: Reply): Payload
+  /** Throws `Refusal` for an error code, and `Malformed`. */
+  decodeReply(payload: Payload): Reply
+}
+
+type Shape = Record<string, Field<unknown>>
+type ValueOf<F> = F extends Field<infer Value> ? Value : never
+type OptionalNames<S> = { [Name in keyof S]: undefined extends ValueOf<S[Name]> ? Name : never }[keyof S]
+type Flat<T> = { [Name in keyof T]: T[Name] }
+type Decoded<S> = Flat<
+  { [Name in Exclude<keyof S, OptionalNames<S>>]: ValueOf<S[Name]> } & { [Name in OptionalNames<S>]?: ValueOf<S[Name]> }
+>
+
+export function command<Request extends Shape, Reply extends Shape>(
+  code: number,
+  requestShape: Request,
+  replyShape: Reply,
+): Command<Decoded<Request>, Decoded<Reply>> {
+  const request = Object.entries(requestShape)
+  const reply = Object.entries(replyShape)
+  return {
+    code,
+    encodeRequest: (values) => encode(request, code, values),
+    decodeRequest: (payload) => decode(request, payload) as Decoded<Request>,
+    encodeReply: (values) => encode(reply, ResponseCode.SUCCESS, values),
+    decodeReply(payload) {
+      const answered = replyShape.status?.isIn(payload, 'status') ?? payload.code === ResponseCode.SUCCESS
+      if (!answered) throw new Refusal(payload.code, payload.remark ?? 'no reason was given')
+      return decode(reply, payload) as Decoded<Reply>
+    },
+  }
+}
+
+export function encodeRefusal({ code, message }: Refusal): Payload {
+  return { code, remark: message, fields: new Map(), body: NO_BYTES }
+}
+
+function encode(shape: [string, Field<unknown>][], code: number, values: Record<string, unknown>): Payload {
+  const payload: Payload = { code, remark: undefined, fields: new Map(), body: NO_BYTES }
+  for (const [name, field] of shape) field.write(payload, name, values[name])
+  return payload
+}
+
+function decode(shape: [string, Field<unknown>][], payload: Payload): Record<string, unknown> {
+  const values: Record<string, unknown> = {}
+  for (const [name, field] of shape) values[name] = field.read(payload, name)
+  return values
+}

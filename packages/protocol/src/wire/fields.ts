@@ -1,0 +1,104 @@
+// The kinds of member that a row of the command table can have, and where in a frame each one lives.
+import { Malformed, quote } from '../errors.ts'
+import { writeFastjson } from './fastjson.ts'
+import { NO_BYTES, type Payload } from './frame.ts'
+import { ResponseCode, type ResponseName } from './response-codes.ts'
+import { parseJsonAs, type Schema } from './schema.ts'
+
+export interface Field<Value> {
+  isIn(payload: Payload, name: string): boolean
+  read(payload: Payload, name: string): Value
+  write(payload: Payload, name: string, value: Value): void
+}
+
+function headerField<Value>(expected: string, parse: (text: string) => Value | undefined): Field<Value> {
+  return {
+    isIn: ({ fields }, name) => Boolean(fields.get(name)),
+    read({ fields }, name) {
+      const raw = fields.get(name)
+      if (raw === undefined) throw new Malformed(`the header field "${name}" is missing`)
+      const value = parse(raw)
+      if (value === undefined) throw new Malformed(`the header field "${name}" must be ${expected}, not ${quote(raw)}`)
+      return value
+    },
+    write: ({ fields }, name, value) => void fields.set(name, String(value)),
+  }
+}
+
+const INTEGER = /^-?\d{1,19}$/
+
+export const text = headerField('text', (raw) => raw)
+
+export const bool = headerField('true or false', (raw) =>
+  raw === 'true' || raw === 'false' ? raw === 'true' : undefined,
+)
+
+export const int = headerField('a 32-bit integer', (raw) => {
+  const value = Number(raw)
+  return INTEGER.test(raw) && value === (value | 0) ? value : undefined
+})
+
+/** Clamped to ±2^53: clients send larger values only to say "no limit". */
+export const long = headerField('a 64-bit integer', (raw) =>
+  INTEGER.test(raw) ? Math.max(Number.MIN_SAFE_INTEGER, Math.min(Number(raw), Number.MAX_SAFE_INTEGER)) : undefined,
+)
+
+export function withDefault<Value>(field: Field<Value>, fallback: Value): Field<Value> {
+  return { ...field, read: (payload, name) => (field.isIn(payload, name) ? field.read(payload, name) : fallback) }
+}
+
+export function optional<Value>(field: Field<Value>): Field<Value | undefined> {
+  return {
+    ...withDefault<Value | undefined>(field, undefined),
+    write(payload, name, value) {
+      if (value !== undefined) field.write(payload, name, value)
+    },
+  }
+}
+
+/** A header field that has another name on the wire. */
+export function named<Value>(wireName: string, field: Field<Value>): Field<Value> {
+  return {
+    isIn: (payload) => field.isIn(payload, wireName),
+    read: (payload) => field.read(payload, wireName),
+    write: (payload, _name, value) => field.write(payload, wireName, value),
+  }
+}
+
+export function body<Value>(decode: (bytes: Buffer) => Value, encode: (value: Value) => Buffer): Field<Value> {
+  return {
+    isIn: (payload) => payload.body.length > 0,
+    read: (payload) => decode(payload.body),
+    write: (payload, _name, value) => void (payload.body = encode(value)),
+  }
+}
+
+export const rawBody = withDefault(
+  body(
+    (bytes) => bytes,
+    (bytes) => bytes,
+  ),
+  NO_BYTES,
+)
+
+export function jsonBody<Value>(schema: Schema<Value>): Field<Value> {
+  return body(
+    (bytes) => parseJsonAs(schema, bytes.toString()),
+    (value) => Buffer.from(writeFastjson(value)),
+  )
+}
+
+/** The response code, for a command that has more than one which is not a refusal. */
+export function status<const Status extends string>(codes: Record<Status, ResponseName>): Field<Status> {
+  const statuses = new Map<number, Status>()
+  for (const name in codes) statuses.set(ResponseCode[codes[name]], name)
+  return {
+    isIn: ({ code }) => statuses.has(code),
+    read({ code }) {
+      const found = statuses.get(code)
+      if (found === undefined) throw new Malformed(`response code ${code} is not a status of this command`)
+      return found
+    },
+    write: (payload, _name, value) => void (payload.code = ResponseCode[codes[value]]),
+  }
+}
