@@ -1,0 +1,190 @@
+import type { Socket } from 'node:net'
+import {
+  commandNamed,
+  encodeFrame,
+  encodeRefusal,
+  FrameFlag,
+  FrameSplitter,
+  messageOf,
+  MiB,
+  PROTOCOL_VERSION,
+  Refusal,
+  ResponseCode,
+  type Cancel,
+  type Clock,
+  type CommandName,
+  type Frame,
+  type HeaderEncoding,
+  type Payload,
+  type ReplyOf,
+  type RequestOf,
+} from '@skiffmq/protocol'
+import { CallFailure } from './call-failure.ts'
+import { FrameWriter } from './frame-writer.ts'
+
+/** Bytes that may wait for a peer that does not read. Past it, the connection is dropped. */
+const BACKLOG_BYTES_MAX = 256 * MiB
+const KEEP_ALIVE_MS = 30_000
+
+export interface ConnectionOptions {
+  clock: Clock
+  /** Answers the peer's requests. It must not reject. */
+  serve: (request: Frame) => Promise<Payload>
+  /** For our requests. A reply takes the encoding of its request. */
+  encoding?: HeaderEncoding | undefined
+}
+
+interface OpenCall {
+  answer(reply: Payload): void
+  reject(failure: CallFailure): void
+  cancelTimeout: Cancel
+}
+
+/** One socket that speaks Remoting. Either end may call the other, and replies come in any order. */
+export class Connection {
+  /** Resolves when the socket has closed, with the error that closed it, if any. */
+  readonly closed: Promise<unknown>
+  readonly #socket: Socket
+  readonly #writer: FrameWriter
+  readonly #options: ConnectionOptions
+  readonly #calls = new Map<number, OpenCall>()
+  #lastOpaque = 0
+  #wasConnected: boolean
+  #error: unknown
+
+  /** `socket` may still be connecting. */
+  constructor(socket: Socket, options: ConnectionOptions) {
+    this.#socket = socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MS)
+    this.#writer = new FrameWriter(socket)
+    this.#options = options
+    this.#wasConnected = !socket.connecting
+
+    const splitter = new FrameSplitter()
+    const receive = (frame: Frame): void => this.#receive(frame)
+    socket.on('connect', () => (this.#wasConnected = true))
+    socket.on('error', (error) => (this.#error ??= error))
+    socket.on('end', () => this.close())
+    socket.on('data', (chunk) => {
+      try {
+        splitter.push(chunk, receive)
+      } catch (error) {
+        this.close(error)
+      }
+    })
+    this.closed = new Promise((resolve) => {
+      socket.on('close', () => {
+        this.#failOpenCalls()
+        resolve(this.#error)
+      })
+    })
+  }
+
+  get isOpen(): boolean {
+    return !this.#socket.destroyed
+  }
+
+  /** Rejects with a `Refusal` or a `CallFailure`. */
+  call<Name extends CommandName>(name: Name, request: RequestOf<Name>, timeoutMs: number): Promise<ReplyOf<Name>> {
+    const command = commandNamed(name)
+    return new Promise((resolve, reject) => {
+      const answer = (reply: Payload): void => {
+        try {
+          resolve(command.decodeReply(reply))
+        } catch (cause) {
+          reject(cause instanceof Refusal ? cause : unreadable(cause))
+        }
+      }
+      this.#request(command.encodeRequest(request), FrameFlag.REQUEST, timeoutMs, answer, reject)
+    })
+  }
+
+  /** A one-way request. Resolves once the operating system has taken it. */
+  notify<Name extends CommandName>(name: Name, request: RequestOf<Name>, timeoutMs: number): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.#request(commandNamed(name).encodeRequest(request), FrameFlag.ONEWAY, timeoutMs, () => resolve(), reject)
+    })
+  }
+
+  close(error?: unknown): void {
+    this.#error ??= error
+    this.#writer.flush()
+    this.#socket.destroy()
+  }
+
+  #request(
+    request: Payload,
+    flag: number,
+    timeoutMs: number,
+    answer: OpenCall['answer'],
+    reject: OpenCall['reject'],
+  ): void {
+    if (!this.isOpen) return reject(this.#lost(false))
+    const opaque = (this.#lastOpaque = (this.#lastOpaque + 1) & 0x7fffffff)
+    const bytes = frameOf(request, this.#options.encoding ?? 'binary', opaque, flag)
+
+    const readBefore = this.#socket.bytesRead
+    const cancelTimeout = this.#options.clock.after(timeoutMs, () => {
+      this.#take(opaque)?.reject(CallFailure.timeout(timeoutMs, this.#wasConnected))
+      // The peer may be gone without a word, and a new connection finds it back sooner than TCP's retransmission.
+      if (this.#calls.size === 0 && this.#socket.bytesRead === readBefore) this.close()
+    })
+    this.#calls.set(opaque, { answer, reject, cancelTimeout })
+
+    if (flag !== FrameFlag.ONEWAY) return this.#write(bytes)
+    this.#write(bytes, (error) => {
+      if (!error && this.isOpen) this.#take(opaque)?.answer(request)
+    })
+  }
+
+  #receive(frame: Frame): void {
+    if (frame.flag & FrameFlag.RESPONSE) return this.#take(frame.opaque)?.answer(frame)
+    void this.#options.serve(frame).then((reply) => {
+      if (!(frame.flag & FrameFlag.ONEWAY) && this.isOpen) this.#write(replyFrame(reply, frame))
+    })
+  }
+
+  #write(bytes: Buffer, onWritten?: (error?: Error | null) => void): void {
+    if (this.#socket.writableLength <= BACKLOG_BYTES_MAX) this.#writer.write(bytes, onWritten)
+    else this.close(new Error(`the peer left ${BACKLOG_BYTES_MAX / MiB} MiB unread`))
+  }
+
+  #take(opaque: number): OpenCall | undefined {
+    const call = this.#calls.get(opaque)
+    this.#calls.delete(opaque)
+    call?.cancelTimeout()
+    return call
+  }
+
+  #failOpenCalls(): void {
+    if (this.#calls.size === 0) return
+    const failure = this.#lost(this.#wasConnected)
+    for (const opaque of this.#calls.keys()) this.#take(opaque)?.reject(failure)
+  }
+
+  #lost(mayHaveArrived: boolean): CallFailure {
+    const why = this.#error === undefined ? 'the connection was closed' : messageOf(this.#error)
+    return new CallFailure('unreachable', why, { mayHaveArrived, cause: this.#error })
+  }
+}
+
+function frameOf(
+  { code, remark, fields, body }: Payload,
+  encoding: HeaderEncoding,
+  opaque: number,
+  flag: number,
+): Buffer {
+  return encodeFrame({ encoding, code, version: PROTOCOL_VERSION, opaque, flag, remark, fields, body })
+}
+
+function replyFrame(reply: Payload, { encoding, opaque }: Frame): Buffer {
+  try {
+    return frameOf(reply, encoding, opaque, FrameFlag.RESPONSE)
+  } catch (error) {
+    const refusal = new Refusal(ResponseCode.SYSTEM_ERROR, `The reply cannot be sent: ${messageOf(error)}`)
+    return frameOf(encodeRefusal(refusal), encoding, opaque, FrameFlag.RESPONSE)
+  }
+}
+
+function unreadable(cause: unknown): CallFailure {
+  return new CallFailure('unreachable', `the reply is unreadable: ${messageOf(cause)}`, { mayHaveArrived: true, cause })
+}

@@ -1,0 +1,59 @@
+import {
+  commandNamed,
+  encodeRefusal,
+  Malformed,
+  messageOf,
+  Refusal,
+  ResponseCode,
+  type CommandName,
+  type Logger,
+  type Payload,
+  type ReplyOf,
+  type RequestOf,
+} from '@skiffmq/protocol'
+
+/** A handler whose reply has no members returns nothing. */
+// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- `undefined` would not admit a void function.
+type Answer<Name extends CommandName> = keyof ReplyOf<Name> extends never ? void : ReplyOf<Name>
+
+type Handlers<Caller> = {
+  [Name in CommandName]?: (request: RequestOf<Name>, caller: Caller) => Answer<Name> | Promise<Answer<Name>>
+}
+
+/** Turns a request into its reply. It never rejects: silence would cost the caller its whole timeout. */
+export type Dispatch<Caller> = (request: Payload, caller: Caller) => Promise<Payload>
+
+const UNKNOWN_CODES_LOGGED_MAX = 256
+
+export function dispatcher<Caller>(handlers: Handlers<Caller>, logger: Logger): Dispatch<Caller> {
+  const served = new Map((Object.keys(handlers) as CommandName[]).map((name) => [commandNamed(name).code, name]))
+  const unknownCodes = new Set<number>()
+
+  function unsupported(code: number): Refusal {
+    if (!unknownCodes.has(code) && unknownCodes.size < UNKNOWN_CODES_LOGGED_MAX) {
+      unknownCodes.add(code)
+      logger.warn({ code }, `Request code ${code} is not supported`)
+    }
+    return new Refusal(ResponseCode.REQUEST_CODE_NOT_SUPPORTED, `skiffmq does not support request code ${code} here.`)
+  }
+
+  function handle<Name extends CommandName>(name: Name, request: RequestOf<Name>, caller: Caller): unknown {
+    return handlers[name]?.(request, caller)
+  }
+
+  return async (request, caller) => {
+    try {
+      const name = served.get(request.code)
+      if (name === undefined) throw unsupported(request.code)
+      const command = commandNamed(name)
+      const answer = await handle(name, command.decodeRequest(request), caller)
+      return command.encodeReply(answer ?? {})
+    } catch (error) {
+      if (error instanceof Refusal) return encodeRefusal(error)
+      if (!(error instanceof Malformed)) logger.error({ err: error, code: request.code }, 'A request failed')
+      return encodeRefusal(
+        new Refusal(ResponseCode.SYSTEM_ERROR, `Request ${request.code} failed: ${messageOf(error)}`),
+      )
+    }
+  }
+}

@@ -1,0 +1,7 @@
+// The calling side. What listens is in server.ts, so that a client loads none of it.
+export { CallFailure } from './call-failure.ts'
+export { ConnectionPool } from './connection-pool.ts'
+export type { Connection } from './connection.ts'
+export { CONNECT_TIMEOUT_MS, dial } from './dial.ts'
+export { dispatcher, type Dispatch } from './dispatcher.ts'
+export { outwardHost } from './reachable-address.ts'

@@ -1,0 +1,148 @@
+import { once } from 'node:events'
+import { createServer, type AddressInfo, type Server, type Socket } from 'node:net'
+import {
+  errnoOf,
+  formatAddress,
+  hostOf,
+  Malformed,
+  messageOf,
+  type Address,
+  type Clock,
+  type Host,
+  type Logger,
+} from '@skiffmq/protocol'
+import { Connection } from './connection.ts'
+import type { Dispatch } from './dispatcher.ts'
+import { sniff } from './sniff.ts'
+
+export const DEFAULT_HOST = '127.0.0.1'
+/** How long a socket may stay open before its first bytes. RocketMQ closes idle ones after as long. */
+const FIRST_BYTES_TIMEOUT_MS = 120_000
+
+/** Who is asking, over whichever protocol. */
+export interface Caller {
+  host: Host
+}
+
+export interface RemotingCaller extends Caller {
+  connection: Connection
+}
+
+export interface HttpServer {
+  accept(socket: Socket): void
+  close(): Promise<void>
+}
+
+export interface Service {
+  dispatch: Dispatch<RemotingCaller>
+  /** Called on the first HTTP request, so that a server which gets none never loads the code for it. */
+  loadHttp(): Promise<HttpServer>
+}
+
+interface Surroundings {
+  clock: Clock
+  logger: Logger
+}
+
+/** Binds the port. Call `serve` in the same tick; the step between exists because a service may need the address. */
+export async function openPort(bind: Address, surroundings: Surroundings): Promise<Port> {
+  const server = createServer()
+  try {
+    await once(server.listen(bind.port, bind.host), 'listening')
+  } catch (cause) {
+    throw new Error(`Cannot listen on ${formatAddress(bind)}: ${listenProblem(cause)}`, { cause })
+  }
+  return new Port(server, surroundings)
+}
+
+function listenProblem(error: unknown): string {
+  switch (errnoOf(error)) {
+    case 'EADDRINUSE':
+      return 'the port is taken. Stop what is using it, or choose another with --port (0 picks a free one).'
+    case 'EACCES':
+      return 'this user may not open that port. Choose one above 1023 with --port.'
+    case 'EADDRNOTAVAIL':
+    case 'ENOTFOUND':
+      return 'that is not an address of this machine. Check --host.'
+    default:
+      return messageOf(error)
+  }
+}
+
+/** One listening port that serves both Remoting and HTTP. */
+export class Port {
+  readonly address: Address
+  readonly #server: Server
+  readonly #surroundings: Surroundings
+  readonly #sockets = new Set<Socket>()
+  #http: Promise<HttpServer> | undefined
+
+  constructor(server: Server, surroundings: Surroundings) {
+    const { address: host, port } = server.address() as AddressInfo
+    this.address = { host, port }
+    this.#server = server.on('error', (err) => surroundings.logger.error({ err }, 'Cannot accept a connection'))
+    this.#surroundings = surroundings
+  }
+
+  serve(service: Service): void {
+    this.#server.on('connection', (socket) => this.#accept(socket, service))
+  }
+
+  /** Drops every connection. */
+  async close(): Promise<void> {
+    const closed = new Promise((resolve) => this.#server.close(resolve))
+    for (const socket of this.#sockets) {
+      socket.uncork()
+      socket.destroy()
+    }
+    await this.#http?.then((http) => http.close(), ignore)
+    await closed
+  }
+
+  #accept(socket: Socket, service: Service): void {
+    const { clock, logger } = this.#surroundings
+    const { remoteAddress: host, remotePort: port } = socket
+    if (host === undefined || port === undefined) return void socket.destroy() // Already gone.
+    const peer = { host, port }
+
+    const cancelTimeout = clock.after(FIRST_BYTES_TIMEOUT_MS, () => socket.destroy())
+    this.#sockets.add(socket)
+    socket.on('error', ignore).on('close', () => {
+      cancelTimeout()
+      this.#sockets.delete(socket)
+    })
+    sniff(socket, (protocol) => {
+      cancelTimeout()
+      if (protocol === 'remoting') return this.#serveRemoting(socket, peer, service)
+      if (protocol === 'http') return this.#serveHttp(socket, service)
+      logger.warn({ peer: formatAddress(peer) }, `A client spoke ${protocol}; this port serves plain Remoting and HTTP`)
+      socket.destroy()
+    })
+  }
+
+  #serveRemoting(socket: Socket, peer: Address, { dispatch }: Service): void {
+    const { clock, logger } = this.#surroundings
+    const connection: Connection = new Connection(socket, { clock, serve: (request) => dispatch(request, caller) })
+    const caller = { host: hostOf(peer), connection }
+    // A client that leaves its replies unread gets no more requests served until it catches up.
+    socket.on('data', () => socket.writableNeedDrain && socket.pause()).on('drain', () => socket.resume())
+    void connection.closed.then((error) => {
+      if (error instanceof Malformed) logger.warn({ peer: formatAddress(peer) }, `Dropped a client: ${error.message}`)
+    })
+  }
+
+  #serveHttp(socket: Socket, service: Service): void {
+    this.#http ??= service.loadHttp()
+    this.#http.then(
+      (http) => socket.destroyed || http.accept(socket),
+      (err: unknown) => {
+        this.#surroundings.logger.error({ err }, 'Cannot serve HTTP')
+        socket.destroy()
+      },
+    )
+  }
+}
+
+function ignore(): void {
+  // A socket's error is followed by its close, and a failure to load HTTP is logged where it matters.
+}
