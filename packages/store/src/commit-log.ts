@@ -1,0 +1,97 @@
+import { coalesced, messageOf, NO_BYTES } from '@skiffmq/protocol'
+import type { Disk } from './disk.ts'
+import { openEntry, type Entry } from './entry.ts'
+import { DamagedLog, LOG_FOLDER, placeOf, SEGMENT_SPAN, segmentPath } from './segments.ts'
+
+/** The segment files, as one sequence of bytes that only grows. */
+export class CommitLog {
+  readonly #disk: Disk
+  readonly #segmentBytes: number
+  #endOffset: number
+  /**
+   * Each run starts a new one. Power loss can take the end of the last, whose offsets clients may still hold, and
+   * those must never name another message.
+   */
+  #segment: { path: string; baseOffset: number } | undefined
+  #syncedOffset: number
+  #broken: Error | undefined
+
+  /** Everything before `endOffset` must be synced. */
+  constructor(disk: Disk, endOffset: number, segmentBytes: number) {
+    this.#disk = disk
+    this.#segmentBytes = Math.min(segmentBytes, SEGMENT_SPAN)
+    this.#endOffset = this.#syncedOffset = endOffset
+  }
+
+  get endOffset(): number {
+    return this.#endOffset
+  }
+
+  /** Appends `length` bytes to one segment, all or none. `build` makes them once it is known where they will lie. */
+  append(length: number, build: (commitLogOffset: number) => Buffer): void {
+    if (this.#broken) throw this.#broken
+    const { path, baseOffset } = this.#segmentWithRoomFor(length)
+    const position = this.#endOffset - baseOffset
+    const bytes = build(this.#endOffset)
+    try {
+      this.#disk.write(path, position, bytes)
+    } catch (error) {
+      this.#orBreak(() => this.#disk.truncate(path, position))
+      throw error
+    }
+    this.#endOffset += length
+  }
+
+  read(commitLogOffset: number, entryBytes: number): Entry {
+    const { path, position } = placeOf(commitLogOffset)
+    const entry = openEntry(this.#disk.read(path, position, entryBytes), commitLogOffset)
+    if (!entry) throw new DamagedLog(this.#disk, commitLogOffset, 'an entry fails its checksum')
+    return entry
+  }
+
+  /** Resolves once all that is appended would survive power loss. Callers that come during a sync share the next. */
+  readonly sync = coalesced(async () => {
+    if (this.#broken) throw this.#broken
+    const upTo = this.#endOffset
+    if (!this.#segment || this.#syncedOffset === upTo) return
+    await this.#disk.sync(this.#segment.path).catch((error: unknown) => {
+      throw this.#break(error)
+    })
+    this.#syncedOffset = Math.max(this.#syncedOffset, upTo)
+  })
+
+  /** The same, but it blocks. */
+  syncNow(): void {
+    const path = this.#segment?.path
+    if (path) this.#orBreak(() => this.#disk.syncNow(path))
+  }
+
+  #segmentWithRoomFor(length: number): { path: string; baseOffset: number } {
+    const current = this.#segment
+    if (current) {
+      const used = this.#endOffset - current.baseOffset
+      if (used === 0 || used + length <= this.#segmentBytes) return current
+      this.syncNow()
+    }
+    const number = placeOf(this.#endOffset).segment + 1
+    const next = { path: segmentPath(number), baseOffset: number * SEGMENT_SPAN }
+    this.#disk.write(next.path, 0, NO_BYTES)
+    this.#disk.syncFolder(LOG_FOLDER)
+    this.#endOffset = this.#syncedOffset = next.baseOffset
+    return (this.#segment = next)
+  }
+
+  #orBreak(step: () => void): void {
+    try {
+      step()
+    } catch (error) {
+      throw this.#break(error)
+    }
+  }
+
+  /** After a failed sync or cut nobody knows what the file holds, and only a replay can find out. */
+  #break(cause: unknown): Error {
+    const problem = `the disk failed (${messageOf(cause)}), and the log takes no more until the broker is restarted`
+    return (this.#broken ??= new Error(problem, { cause }))
+  }
+}

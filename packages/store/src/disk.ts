@@ -1,0 +1,23 @@
+/** All the file access that the store needs. Paths are relative to its folder, with `/` between names. */
+export interface Disk {
+  /** For messages. */
+  locate(path: string): string
+  /** Empty if the folder does not exist. */
+  list(folder: string): string[]
+  /** Undefined if the file does not exist. */
+  size(path: string): number | undefined
+  /** Shorter than `length` where the file ends first. */
+  read(path: string, position: number, length: number): Buffer
+  /** Creates the file and its folder if need be. Writes everything, or throws. */
+  write(path: string, position: number, bytes: Buffer): void
+  truncate(path: string, size: number): void
+  rename(from: string, to: string): void
+  remove(path: string): void
+  /** Resolves once what was written before the call would survive power loss. */
+  sync(path: string): Promise<void>
+  /** The same, but it blocks. */
+  syncNow(path: string): void
+  /** Makes the folder's list of names survive power loss. */
+  syncFolder(folder: string): void
+  close(): void
+}

@@ -1,0 +1,42 @@
+// A log entry: u32 checksum, u32 size, u8 kind, payload. The size counts everything, and the checksum covers all
+// that follows it.
+import { crc32 } from 'node:zlib'
+import { FRAME_BYTES_MAX } from '@skiffmq/protocol'
+
+export const EntryKind = {
+  /** The payload is RocketMQ's wire record, so a pull only copies it. */
+  MESSAGE: 1,
+  /** The payload is a topic's name. Its messages up to here are gone, and stay gone when the indexes are rebuilt. */
+  TOPIC_DROPPED: 2,
+} as const
+
+export const ENVELOPE_BYTES = 9
+export const ENTRY_BYTES_MAX = FRAME_BYTES_MAX
+
+export interface Entry {
+  commitLogOffset: number
+  entryBytes: number
+  kind: number
+  payload: Buffer
+}
+
+/** Fills in the envelope in front of a payload that is already in place. */
+export function sealEntry(entry: Buffer, kind: number): void {
+  entry.writeUInt32BE(entry.length, 4)
+  entry.writeUInt8(kind, 8)
+  entry.writeUInt32BE(crc32(entry.subarray(4)), 0)
+}
+
+/** The size that the envelope at the start of `bytes` states, if it is a possible one. */
+export function statedEntryBytes(bytes: Buffer): number | undefined {
+  const size = bytes.length < ENVELOPE_BYTES ? 0 : bytes.readUInt32BE(4)
+  return size >= ENVELOPE_BYTES && size <= ENTRY_BYTES_MAX ? size : undefined
+}
+
+/** The entry at the start of `bytes`, if it is whole and sound. */
+export function openEntry(bytes: Buffer, commitLogOffset: number): Entry | undefined {
+  const entryBytes = statedEntryBytes(bytes)
+  if (entryBytes === undefined || entryBytes > bytes.length) return undefined
+  if (crc32(bytes.subarray(4, entryBytes)) !== bytes.readUInt32BE(0)) return undefined
+  return { commitLogOffset, entryBytes, kind: bytes.readUInt8(8), payload: bytes.subarray(ENVELOPE_BYTES, entryBytes) }
+}

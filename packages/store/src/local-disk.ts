@@ -1,0 +1,129 @@
+import fs from 'node:fs'
+import { dirname, resolve } from 'node:path'
+import { promisify } from 'node:util'
+import { errnoOf } from '@skiffmq/protocol'
+import type { Disk } from './disk.ts'
+
+/** Well under the 256 descriptors that macOS gives a process, however many queues there are. */
+const OPEN_FILES_MAX = 64
+
+const fdatasync = promisify(fs.fdatasync)
+
+interface OpenFile {
+  fd: number
+  /** Syncs under way. A descriptor must outlive them, or they would hit whichever file got its number. */
+  syncs: number
+}
+
+/**
+ * A folder of the file system. Reads and writes block: they only touch the page cache, and a trip through the thread
+ * pool costs more than they do.
+ */
+export class LocalDisk implements Disk {
+  readonly #root: string
+  /** Least recently used first. */
+  readonly #open = new Map<string, OpenFile>()
+
+  constructor(root: string) {
+    this.#root = resolve(root)
+  }
+
+  locate(path: string): string {
+    return resolve(this.#root, path)
+  }
+
+  list(folder: string): string[] {
+    return fs.existsSync(this.locate(folder)) ? fs.readdirSync(this.locate(folder)) : []
+  }
+
+  size(path: string): number | undefined {
+    return fs.statSync(this.locate(path), { throwIfNoEntry: false })?.size
+  }
+
+  read(path: string, position: number, length: number): Buffer {
+    const { fd } = this.#file(path)
+    const bytes = Buffer.allocUnsafe(length)
+    let done = 0
+    while (done < length) {
+      const count = fs.readSync(fd, bytes, done, length - done, position + done)
+      if (count === 0) break
+      done += count
+    }
+    return bytes.subarray(0, done)
+  }
+
+  write(path: string, position: number, bytes: Buffer): void {
+    const { fd } = this.#file(path, fs.constants.O_CREAT)
+    for (let done = 0; done < bytes.length;) done += fs.writeSync(fd, bytes, done, bytes.length - done, position + done)
+  }
+
+  truncate(path: string, size: number): void {
+    fs.ftruncateSync(this.#file(path).fd, size)
+  }
+
+  rename(from: string, to: string): void {
+    this.#release(from)
+    this.#release(to)
+    fs.renameSync(this.locate(from), this.locate(to))
+  }
+
+  remove(path: string): void {
+    this.#release(path)
+    fs.rmSync(this.locate(path), { force: true })
+  }
+
+  async sync(path: string): Promise<void> {
+    const file = this.#file(path)
+    file.syncs++
+    try {
+      await fdatasync(file.fd)
+    } finally {
+      if (--file.syncs === 0 && this.#open.get(path) !== file) fs.closeSync(file.fd)
+    }
+  }
+
+  syncNow(path: string): void {
+    fs.fdatasyncSync(this.#file(path).fd)
+  }
+
+  syncFolder(folder: string): void {
+    if (process.platform === 'win32') return // Windows cannot sync a folder.
+    const fd = fs.openSync(this.locate(folder), 'r')
+    try {
+      fs.fsyncSync(fd)
+    } finally {
+      fs.closeSync(fd)
+    }
+  }
+
+  close(): void {
+    for (const path of this.#open.keys()) this.#release(path)
+  }
+
+  #file(path: string, flags = 0): OpenFile {
+    const file = this.#open.get(path) ?? { fd: this.#openFile(path, flags), syncs: 0 }
+    this.#open.delete(path)
+    this.#open.set(path, file)
+    const [oldest] = this.#open.keys()
+    if (oldest !== undefined && this.#open.size > OPEN_FILES_MAX) this.#release(oldest)
+    return file
+  }
+
+  #openFile(path: string, flags: number): number {
+    const open = (): number => fs.openSync(this.locate(path), fs.constants.O_RDWR | flags)
+    try {
+      return open()
+    } catch (error) {
+      if (errnoOf(error) !== 'ENOENT' || !(flags & fs.constants.O_CREAT)) throw error
+      const created = fs.mkdirSync(dirname(this.locate(path)), { recursive: true })
+      if (created) this.syncFolder(dirname(created))
+      return open()
+    }
+  }
+
+  #release(path: string): void {
+    const file = this.#open.get(path)
+    this.#open.delete(path)
+    if (file?.syncs === 0) fs.closeSync(file.fd)
+  }
+}

@@ -1,0 +1,113 @@
+import { ReadCursor, WriteCursor } from '@skiffmq/protocol'
+import type { Disk } from './disk.ts'
+
+export const INDEX_FOLDER = 'index'
+
+/** Where one message lies, and what filters and searches by time need to know without reading it. */
+export interface Slot {
+  commitLogOffset: number
+  entryBytes: number
+  tagHash: number
+  storeTimestamp: number
+}
+
+export interface QueueState {
+  /** Names the files. Topic names would not be safe there: some file systems ignore case. */
+  id: number
+  topic: string
+  queueId: number
+  minOffset: number
+  /** The offset that the next message gets. */
+  maxOffset: number
+}
+
+const SLOT_BYTES = 24
+const SLOTS_PER_FILE = 2 ** 20
+
+interface FileRange {
+  path: string
+  position: number
+  length: number
+}
+
+/** One queue's slots, by queue offset. The newest wait in memory, as the log can give them again after a crash. */
+export class QueueIndex {
+  readonly #disk: Disk
+  readonly #state: QueueState
+  #unwritten: Slot[] = []
+
+  constructor(disk: Disk, state: QueueState) {
+    this.#disk = disk
+    this.#state = { ...state }
+  }
+
+  get state(): Readonly<QueueState> {
+    return this.#state
+  }
+
+  add(slot: Slot): void {
+    this.#unwritten.push(slot)
+    this.#state.maxOffset++
+  }
+
+  /** `from` must lie between the minimum and the maximum offset. */
+  slots(from: number, countMax: number): Slot[] {
+    const to = Math.min(from + countMax, this.#state.maxOffset)
+    const writtenTo = this.#writtenTo()
+    const slots: Slot[] = []
+    for (const { path, position, length } of this.#ranges(from, Math.min(to, writtenTo))) {
+      const input = new ReadCursor(this.#disk.read(path, position, length), `the index file ${path}`)
+      for (let left = length; left > 0; left -= SLOT_BYTES) {
+        slots.push({
+          commitLogOffset: input.i64(),
+          entryBytes: input.i32(),
+          tagHash: input.i32(),
+          storeTimestamp: input.i64(),
+        })
+      }
+    }
+    return slots.concat(this.#unwritten.slice(Math.max(0, from - writtenTo), Math.max(0, to - writtenTo)))
+  }
+
+  /** Moves the waiting slots to disk, and returns the files that took them. */
+  write(): string[] {
+    const out = Buffer.allocUnsafe(this.#unwritten.length * SLOT_BYTES)
+    const cursor = new WriteCursor(out)
+    for (const slot of this.#unwritten) {
+      cursor.i64(slot.commitLogOffset).i32(slot.entryBytes).i32(slot.tagHash).i64(slot.storeTimestamp)
+    }
+    const ranges = this.#ranges(this.#writtenTo(), this.#state.maxOffset)
+    let done = 0
+    for (const { path, position, length } of ranges)
+      this.#disk.write(path, position, out.subarray(done, (done += length)))
+    this.#unwritten = []
+    return ranges.map(({ path }) => path)
+  }
+
+  /** Whether the files are as long as the state says. */
+  isWhole(): boolean {
+    const ranges = this.#ranges(this.#state.minOffset, this.#writtenTo())
+    return ranges.every(({ path, position, length }) => (this.#disk.size(path) ?? 0) >= position + length)
+  }
+
+  #writtenTo(): number {
+    return this.#state.maxOffset - this.#unwritten.length
+  }
+
+  #ranges(from: number, to: number): FileRange[] {
+    const ranges: FileRange[] = []
+    for (let at = from; at < to;) {
+      const inFile = at % SLOTS_PER_FILE
+      const count = Math.min(to - at, SLOTS_PER_FILE - inFile)
+      const path = `${INDEX_FOLDER}/${this.#state.id}-${(at - inFile) / SLOTS_PER_FILE}.idx`
+      ranges.push({ path, position: inFile * SLOT_BYTES, length: count * SLOT_BYTES })
+      at += count
+    }
+    return ranges
+  }
+}
+
+/** The id of the queue that a file in the index folder belongs to. */
+export function queueIdOfFile(name: string): number | undefined {
+  return /^\d+-\d+\.idx$/.test(name) ? parseInt(name, 10) : undefined
+}

@@ -1,0 +1,30 @@
+// Segment n owns the commit-log offsets from n GiB on, however short its file is. So an offset names its file, and
+// starting a new segment skips every offset that the one before could ever have given out.
+import type { Disk } from './disk.ts'
+
+export const SEGMENT_SPAN = 2 ** 30
+export const LOG_FOLDER = 'log'
+
+export function segmentPath(segment: number): string {
+  return `${LOG_FOLDER}/${String(segment).padStart(10, '0')}.log`
+}
+
+export function placeOf(commitLogOffset: number): { segment: number; path: string; position: number } {
+  const segment = Math.floor(commitLogOffset / SEGMENT_SPAN)
+  return { segment, path: segmentPath(segment), position: commitLogOffset % SEGMENT_SPAN }
+}
+
+export function listSegments(disk: Disk): number[] {
+  const names = disk.list(LOG_FOLDER).filter((name) => /^\d{10}\.log$/.test(name))
+  return names.map((name) => parseInt(name, 10)).sort((a, b) => a - b)
+}
+
+/** The log does not hold what was written to it. */
+export class DamagedLog extends Error {
+  override readonly name = 'DamagedLog'
+
+  constructor(disk: Disk, commitLogOffset: number, problem: string) {
+    const { path, position } = placeOf(commitLogOffset)
+    super(`The log is damaged at byte ${position} of ${disk.locate(path)}: ${problem}. Restore it from a copy.`)
+  }
+}

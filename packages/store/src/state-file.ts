@@ -1,0 +1,63 @@
+import { posix } from 'node:path'
+import { messageOf, parseJsonAs, writeJson, type Logger, type Schema } from '@skiffmq/protocol'
+import type { Disk } from './disk.ts'
+
+/** A JSON file that is replaced whole or not at all. The version before it is kept as `.bak`. */
+export class StateFile<State> {
+  readonly #disk: Disk
+  readonly #path: string
+  readonly #schema: Schema<State>
+
+  constructor(disk: Disk, path: string, schema: Schema<State>) {
+    this.#disk = disk
+    this.#path = path
+    this.#schema = schema
+  }
+
+  get location(): string {
+    return this.#disk.locate(this.#path)
+  }
+
+  /** A crash leaves a file missing or blank. Any other fault is someone's edit, which must not be dropped: it throws. */
+  load(logger: Logger): State | undefined {
+    const current = this.#read(this.#path)
+    if (current !== undefined) return current
+    const previous = this.#read(`${this.#path}.bak`)
+    if (previous !== undefined) logger.warn({}, `${this.location} is missing or empty; loaded its last good version`)
+    return previous
+  }
+
+  save(state: State): void {
+    const draft = `${this.#path}.tmp`
+    this.#disk.remove(draft)
+    this.#disk.write(draft, 0, Buffer.from(`${writeJson(state, 2)}\n`))
+    this.#disk.syncNow(draft)
+    if (this.#text(this.#path) !== '') this.#disk.rename(this.#path, `${this.#path}.bak`)
+    this.#disk.rename(draft, this.#path)
+    this.#disk.syncFolder(posix.dirname(this.#path))
+  }
+
+  remove(): void {
+    this.#disk.remove(`${this.#path}.bak`)
+    this.#disk.remove(this.#path)
+  }
+
+  #read(path: string): State | undefined {
+    const text = this.#text(path)
+    try {
+      return text === '' ? undefined : parseJsonAs(this.#schema, text)
+    } catch (cause) {
+      throw new Error(`Cannot load ${this.#disk.locate(path)}: ${messageOf(cause)}. Correct the file.`, { cause })
+    }
+  }
+
+  /** Empty for a file that is missing, or holds only the zeros that some file systems leave after power loss. */
+  #text(path: string): string {
+    const size = this.#disk.size(path)
+    if (!size) return ''
+    const bytes = this.#disk.read(path, 0, size)
+    // Windows editors save "Unicode" as UTF-16 behind this mark.
+    const text = bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8')
+    return /^[\s\0]*$/.test(text) ? '' : text
+  }
+}
