@@ -1,0 +1,1 @@
+export { startNameServer, type NameServer, type NameServerOptions } from './name-server.ts'

@@ -1,0 +1,68 @@
+import { decodeRegistration, MASTER_ID, Perm, type Logger } from '@skiffmq/protocol'
+import { dispatcher, type Connection, type Dispatch } from '@skiffmq/remoting'
+import type { RemotingCaller } from '@skiffmq/remoting/server'
+import type { KvConfig } from './kv-config.ts'
+import type { Registry } from './registry.ts'
+import { sameVersion, type RouteTable } from './route-table.ts'
+
+/** For brokers that name no timeout of their own: RocketMQ's, which heartbeat every 30 s. */
+const DEFAULT_TIMEOUT_MS = 120_000
+const ORDER_TOPIC_NAMESPACE = 'ORDER_TOPIC_CONFIG'
+
+interface Parts {
+  registry: Registry
+  table: RouteTable<Connection>
+  kv: KvConfig
+  logger: Logger
+}
+
+export function remotingApi({ registry, table, kv, logger }: Parts): Dispatch<RemotingCaller> {
+  return dispatcher(
+    {
+      registerBroker(request, { connection }: RemotingCaller) {
+        const { clusterName: cluster, brokerName, brokerId, brokerAddr: address, haServerAddr } = request
+        const registration = decodeRegistration(request)
+        const timeoutMs = request.heartbeatTimeoutMillis ?? DEFAULT_TIMEOUT_MS
+        const isSkiffmq = registration.topicEvents !== undefined
+        const broker = { cluster, brokerName, brokerId, address, haServerAddr, timeoutMs, isSkiffmq, link: connection }
+        const topicNews = registry.register(broker, registration)
+
+        const masters = brokerId === MASTER_ID ? [] : table.members().filter((each) => each.brokerId === MASTER_ID)
+        const master = masters.find((each) => each.brokerName === brokerName)
+        const orderTopics = kv.table(ORDER_TOPIC_NAMESPACE)
+        return {
+          masterAddr: master?.address,
+          haServerAddr: master?.haServerAddr,
+          body: topicNews || orderTopics.size > 0 ? { table: orderTopics, topicNews } : undefined,
+        }
+      },
+      unregisterBroker: ({ brokerName, brokerAddr }) => registry.unregister(brokerName, brokerAddr),
+      queryDataVersion({ brokerAddr, body }) {
+        const registered = table.heardFrom(brokerAddr)
+        return { changed: !registered || !sameVersion(registered, body), body: registered }
+      },
+      brokerHeartbeat: ({ brokerAddr }) => void table.heardFrom(brokerAddr),
+
+      getRoute: async ({ topic }) => ({ body: await registry.route(topic) }),
+      getClusterInfo: () => ({ body: table.clusterInfo() }),
+      listTopics: () => ({ body: { topicList: table.topics() } }),
+      listClusterTopics: ({ cluster }) => ({ body: { topicList: table.topics(cluster) } }),
+      listSystemTopics() {
+        const members = table.members()
+        const topicList = [...new Set(members.flatMap(({ cluster, brokerName }) => [cluster, brokerName]))]
+        return { body: { topicList, brokerAddr: members[0]?.address } }
+      },
+      deleteRoute: ({ topic, clusterName }) => registry.deleteTopic(topic, clusterName),
+      wipeWritePerm: ({ brokerName }) => ({
+        wipeTopicCount: table.changePerm(brokerName, (perm) => perm & ~Perm.WRITE),
+      }),
+      addWritePerm: ({ brokerName }) => ({ addTopicCount: table.changePerm(brokerName, () => Perm.READ_WRITE) }),
+
+      putKv: ({ namespace, key, value }) => kv.put(namespace, key, value),
+      getKv: ({ namespace, key }) => ({ value: kv.get(namespace, key) }),
+      deleteKv: ({ namespace, key }) => kv.delete(namespace, key),
+      listKv: ({ namespace }) => ({ body: { table: kv.list(namespace) } }),
+    },
+    logger,
+  )
+}

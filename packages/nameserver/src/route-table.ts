@@ -1,0 +1,152 @@
+import {
+  MASTER_ID,
+  Perm,
+  type BrokerData,
+  type ClusterInfo,
+  type DataVersion,
+  type QueueData,
+  type Route,
+  type TopicTable,
+} from '@skiffmq/protocol'
+
+/** One broker process. A master and its slaves share a name, and differ in id and address. */
+export interface Member<Link> {
+  cluster: string
+  brokerName: string
+  brokerId: number
+  address: string
+  haServerAddr: string
+  /** How long it may stay silent. */
+  timeoutMs: number
+  /** What it registered through. */
+  link: Link
+  /** skiffmq's brokers list every topic each time, and can be prompted. Apache's may list only one that changed. */
+  isSkiffmq: boolean
+}
+
+interface LiveMember<Link> extends Member<Link> {
+  /** As it last registered them. */
+  topics: TopicTable
+  heardAtMs: number
+}
+
+/** Which brokers are alive, and which queues each has. */
+export class RouteTable<Link> {
+  readonly #clock: { nowMs(): number }
+  /** By address. */
+  readonly #members = new Map<string, LiveMember<Link>>()
+  /** By broker name, then topic. They last as long as any member of that name does. */
+  readonly #queues = new Map<string, Map<string, QueueData>>()
+
+  constructor(clock: { nowMs(): number }) {
+    this.#clock = clock
+  }
+
+  /** Returns the member whose name and id this one has taken over, if any. */
+  register(member: Member<Link>, topics: TopicTable): Member<Link> | undefined {
+    const { address, brokerName, brokerId } = member
+    const before = this.#members.get(address)
+    const displaced = this.members().find(
+      (other) => other.brokerName === brokerName && other.brokerId === brokerId && other.address !== address,
+    )
+    this.#members.set(address, { ...member, topics, heardAtMs: this.#clock.nowMs() })
+    this.remove((other) => other === displaced)
+    if (brokerId !== MASTER_ID) return displaced
+
+    // A routine registration keeps the records as they are, so that it does not undo a wiped write permission.
+    const routine = before?.link === member.link && sameVersion(before.topics.dataVersion, topics.dataVersion)
+    const known = this.#queues.get(brokerName)
+    const queues = new Map(member.isSkiffmq ? [] : known)
+    for (const [topic, { readQueueNums, writeQueueNums, perm, topicSysFlag }] of topics.topicConfigTable) {
+      const kept = routine ? known?.get(topic) : undefined
+      queues.set(topic, kept ?? { brokerName, readQueueNums, writeQueueNums, perm, topicSysFlag })
+    }
+    this.#queues.set(brokerName, queues)
+    return displaced
+  }
+
+  /** Notes a sign of life, and returns the version of the topics that the broker last registered. */
+  heardFrom(address: string): DataVersion | undefined {
+    const member = this.#members.get(address)
+    if (member) member.heardAtMs = this.#clock.nowMs()
+    return member?.topics.dataVersion
+  }
+
+  remove(matches: (member: Member<Link>) => boolean): Member<Link>[] {
+    const removed = this.members().filter(matches)
+    for (const { address } of removed) this.#members.delete(address)
+    const names = new Set(this.members().map(({ brokerName }) => brokerName))
+    for (const name of this.#queues.keys()) if (!names.has(name)) this.#queues.delete(name)
+    return removed
+  }
+
+  removeSilent(): Member<Link>[] {
+    const nowMs = this.#clock.nowMs()
+    const silent = [...this.#members.values()].filter(({ heardAtMs, timeoutMs }) => nowMs - heardAtMs >= timeoutMs)
+    return this.remove((member) => silent.some((each) => each === member))
+  }
+
+  members(): Member<Link>[] {
+    return [...this.#members.values()]
+  }
+
+  route(topic: string): Route | undefined {
+    const brokerDatas = this.#brokers().filter(({ brokerName }) => this.#queues.get(brokerName)?.has(topic))
+    const queueDatas = brokerDatas.flatMap(({ brokerName }) => this.#queues.get(brokerName)?.get(topic) ?? [])
+    return queueDatas.length > 0 ? { brokerDatas, filterServerTable: {}, queueDatas } : undefined
+  }
+
+  clusterInfo(): ClusterInfo {
+    const brokers = this.#brokers()
+    const clusterAddrTable = new Map<string, string[]>()
+    for (const { cluster, brokerName } of brokers) {
+      clusterAddrTable.set(cluster, [...(clusterAddrTable.get(cluster) ?? []), brokerName])
+    }
+    return { brokerAddrTable: new Map(brokers.map((broker) => [broker.brokerName, broker])), clusterAddrTable }
+  }
+
+  topics(cluster?: string): string[] {
+    return [...new Set(this.#queuesIn(cluster).flatMap((queues) => [...queues.keys()]))].sort()
+  }
+
+  /** Whether a live broker says that it has the topic, routed or not. */
+  holds(topic: string, cluster: string): boolean {
+    return [...this.#members.values()].some(
+      (each) => each.cluster === cluster && each.topics.topicConfigTable.has(topic),
+    )
+  }
+
+  hasWritableQueue(): boolean {
+    return this.#queuesIn().some((queues) => [...queues.values()].some(({ perm }) => perm & Perm.WRITE))
+  }
+
+  deleteTopic(topic: string, cluster?: string): void {
+    for (const queues of this.#queuesIn(cluster)) queues.delete(topic)
+  }
+
+  /** Returns how many topics the broker has. */
+  changePerm(brokerName: string, change: (perm: number) => number): number {
+    const queues = this.#queues.get(brokerName) ?? new Map<string, QueueData>()
+    for (const [topic, data] of queues) queues.set(topic, { ...data, perm: change(data.perm) })
+    return queues.size
+  }
+
+  #queuesIn(cluster?: string): Map<string, QueueData>[] {
+    const brokers = this.#brokers().filter((broker) => cluster === undefined || broker.cluster === cluster)
+    return brokers.flatMap(({ brokerName }) => this.#queues.get(brokerName) ?? [])
+  }
+
+  /** Sorted by name. */
+  #brokers(): BrokerData[] {
+    const brokers = new Map<string, BrokerData>()
+    for (const { cluster, brokerName, brokerId, address } of this.#members.values()) {
+      const brokerAddrs = brokers.get(brokerName)?.brokerAddrs ?? new Map<number, string>()
+      brokers.set(brokerName, { brokerAddrs: brokerAddrs.set(brokerId, address), brokerName, cluster })
+    }
+    return [...brokers.values()].sort((a, b) => (a.brokerName < b.brokerName ? -1 : 1))
+  }
+}
+
+export function sameVersion(a: DataVersion, b: DataVersion): boolean {
+  return a.counter === b.counter && a.timestamp === b.timestamp
+}
