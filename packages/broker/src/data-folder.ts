@@ -1,0 +1,52 @@
+import { errnoOf, type Clock, type Logger } from '@skiffmq/protocol'
+import { Store, type Disk, type FlushMode } from '@skiffmq/store'
+import { Topics } from './topics.ts'
+
+interface Options {
+  cluster: string
+  name: string
+  autoCreate: boolean
+  flush: FlushMode
+  disk: Disk
+  clock: Clock
+  logger: Logger
+}
+
+export interface DataFolder {
+  store: Store
+  topics: Topics
+  close(): Promise<void>
+}
+
+/** Opens everything that a broker keeps on disk. */
+export async function openDataFolder(options: Options): Promise<DataFolder> {
+  const { disk } = options
+  let store: Store | undefined
+  async function close(): Promise<void> {
+    await store?.close()
+    disk.close()
+  }
+
+  try {
+    store = new Store(options)
+    return { store, topics: new Topics({ ...options, store }), close }
+  } catch (error) {
+    await close()
+    throw explained(error, disk.locate('.'))
+  }
+}
+
+function explained(cause: unknown, folder: string): unknown {
+  const user = process.getuid ? `user id ${process.getuid()}` : 'this user'
+  switch (errnoOf(cause)) {
+    case 'EACCES':
+    case 'EPERM':
+    case 'EROFS':
+      return new Error(`${folder} is not writable by ${user}. Change its owner, or choose another --data.`, { cause })
+    case 'ENOTDIR':
+    case 'EEXIST':
+      return new Error(`${folder} is not a folder. Choose another --data.`, { cause })
+    default:
+      return cause
+  }
+}

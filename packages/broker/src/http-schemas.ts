@@ -1,0 +1,88 @@
+import { DEFAULT_TOPIC_QUEUES, integerFrom, stringRecord, TEMPLATE_TOPIC } from '@skiffmq/protocol'
+import * as v from 'valibot'
+
+const READ_COUNT_MAX = 1000
+
+function member<Schema extends v.GenericSchema>(
+  schema: Schema,
+  description: string,
+): v.SchemaWithPipe<readonly [Schema, v.DescriptionAction<v.InferOutput<Schema>, string>]> {
+  return v.pipe(schema, v.description(description))
+}
+
+const int32 = integerFrom(-(2 ** 31), 2 ** 31 - 1)
+const encoding = v.picklist(['utf8', 'base64'], '"utf8" or "base64"')
+const text = v.string('a string')
+
+const message = {
+  body: text,
+  encoding: member(v.optional(encoding, 'utf8'), 'How body is written'),
+  tag: v.optional(text),
+  keys: v.optional(v.array(text, 'a list of strings')),
+  properties: v.optional(stringRecord),
+  flag: member(v.optional(int32, 0), "The application's own 32 bits"),
+}
+
+const header = {
+  queueId: member(v.optional(int32, -1), 'Negative: the broker picks'),
+  defaultTopic: member(v.optional(text, TEMPLATE_TOPIC), 'The template, if the topic must be created'),
+  defaultTopicQueueNums: member(v.optional(int32, DEFAULT_TOPIC_QUEUES), 'Its queues, if the topic must be created'),
+  unitMode: v.optional(v.boolean('true or false'), false),
+  sysFlag: member(v.optional(int32, 0), "RocketMQ's system flag: 1 marks a zlib body"),
+  bornTimestamp: member(v.optional(integerFrom(0, 8.64e15)), 'In ms since the epoch; by default now'),
+  reconsumeTimes: v.optional(int32, 0),
+  maxReconsumeTimes: member(v.optional(int32), 'At this many, a send to a retry topic is dead-lettered; by default 16'),
+}
+
+export const topicParams = v.object({ topic: v.string() })
+export const messageBody = v.strictObject(message, 'a JSON object')
+export const sendBody = v.strictObject({ ...message, ...header }, 'a JSON object')
+export const batchBody = v.strictObject({ messages: v.array(messageBody, 'a list'), ...header }, 'a JSON object')
+
+const queue = v.object({ topic: v.string(), brokerName: v.string(), queueId: v.number() })
+
+export const sentReply = v.object({
+  status: v.picklist(['SEND_OK', 'FLUSH_DISK_TIMEOUT']),
+  messageId: v.string(),
+  offsetMessageId: v.string(),
+  queue,
+  queueOffset: v.number(),
+})
+
+function countFrom(min: number, max: number): v.GenericSchema<string, number> {
+  return v.pipe(v.string('given once'), v.digits('a whole number'), v.transform(Number), integerFrom(min, max))
+}
+
+export const readQuery = v.strictObject({
+  queueId: member(v.optional(countFrom(0, 2 ** 31 - 1)), 'By default every queue'),
+  offset: member(
+    v.optional(countFrom(0, Number.MAX_SAFE_INTEGER)),
+    'Where to start in each queue; by default its oldest',
+  ),
+  limit: member(v.optional(countFrom(1, READ_COUNT_MAX), '100'), `Messages in all, up to ${READ_COUNT_MAX}`),
+  encoding: member(v.optional(encoding, 'utf8'), 'A body that is not UTF-8 comes as base64 anyway'),
+})
+
+export const readReply = v.object({
+  messages: v.array(
+    v.object({
+      body: v.string(),
+      encoding,
+      compression: member(v.optional(v.string()), 'Present if the body is still compressed'),
+      tag: v.optional(v.string()),
+      keys: v.array(v.string()),
+      properties: stringRecord,
+      messageId: v.string(),
+      offsetMessageId: v.string(),
+      queue,
+      queueOffset: v.number(),
+      bornAt: v.nullable(v.string()),
+      bornHost: v.string(),
+      storedAt: v.string(),
+      redeliveries: v.number(),
+    }),
+  ),
+  queues: v.array(
+    v.object({ queueId: v.number(), minOffset: v.number(), maxOffset: v.number(), nextOffset: v.number() }),
+  ),
+})
