@@ -1,0 +1,158 @@
+import {
+  DEFAULT_TOPIC_QUEUES,
+  integerFrom,
+  isSystemTopic,
+  pause,
+  Perm,
+  QUEUES_PER_TOPIC_MAX,
+  quote,
+  startupTopicNames,
+  TEMPLATE_TOPIC,
+  topicConfig,
+  topicNameProblem,
+  type TopicConfig,
+} from '@skiffmq/protocol'
+import * as v from 'valibot'
+import type { ConnectOptions } from '../connect-options.ts'
+import { checked, SkiffError } from '../errors.ts'
+import { noNameServer, unlessMissing } from '../routes/name-servers.ts'
+import { ClusterCalls, mastersOf, type BrokerAddress } from './cluster-calls.ts'
+
+const ROUTE_CHECK_PERIOD_MS = 20
+const PERMS = { rw: Perm.READ_WRITE, r: Perm.READ, w: Perm.WRITE }
+
+/** What is left out stays as it is, or for a new topic takes its default. */
+export interface TopicOptions {
+  /** On each broker. 4 by default. */
+  queues?: number | undefined
+  /** `rw` by default. */
+  permission?: 'rw' | 'r' | 'w' | undefined
+  /** A read-only broker refuses sends to an ordered topic. False by default. */
+  ordered?: boolean | undefined
+}
+
+const topicSchema = v.strictObject(
+  {
+    queues: v.optional(integerFrom(1, QUEUES_PER_TOPIC_MAX)),
+    permission: v.optional(v.picklist(['rw', 'r', 'w'], '"rw", "r" or "w"')),
+    ordered: v.optional(v.boolean('true or false')),
+  },
+  'an object',
+)
+
+/** Manages a cluster's topics. Every failure is a `SkiffError`, and every call is safe to repeat. */
+export class Admin implements AsyncDisposable {
+  readonly #calls: ClusterCalls
+
+  /** Checks the options. Servers are dialled when they are first needed. */
+  static connect(options: ConnectOptions = {}): Promise<Admin> {
+    return new Promise((resolve) => resolve(new Admin(options)))
+  }
+
+  private constructor(options: ConnectOptions) {
+    this.#calls = new ClusterCalls(options)
+  }
+
+  /** Creates the topic on every broker, or updates it there. Returns once every name server that is up routes it. */
+  async createTopic(topic: string, options: TopicOptions = {}): Promise<void> {
+    const changes = checkedChanges(topic, options)
+    const brokers = await this.#calls.brokers()
+    if (brokers.length === 0) throw new SkiffError('NO_ROUTE', 'No broker is registered. Start one, and try again.')
+    await this.#put(topic, changes, brokers)
+  }
+
+  /** Changes the topic on the brokers that have it. */
+  async updateTopic(topic: string, options: TopicOptions): Promise<void> {
+    const changes = checkedChanges(topic, options)
+    await this.#put(topic, changes, mastersOf(await this.#calls.route(topic)))
+  }
+
+  /** Deletes the topic and its messages. A skiffmq broker that is down drops its copy when it returns. */
+  async deleteTopic(topic: string): Promise<void> {
+    checkName(topic)
+    const brokers = await this.#calls.brokers()
+    await Promise.all(brokers.map((broker) => this.#calls.askBroker(broker, 'deleteTopic', { topic })))
+    await this.#onEveryNameServer((address) => this.#calls.at(address, 'deleteRoute', { topic }))
+  }
+
+  /** Sorted, and without the topics that RocketMQ keeps for itself. */
+  async listTopics(): Promise<string[]> {
+    const [topics, cluster] = await Promise.all([
+      this.#calls.askNameServer('listTopics', {}),
+      this.#calls.askNameServer('getClusterInfo', {}),
+    ])
+    const brokers = [...(cluster?.body.brokerAddrTable.values() ?? [])]
+    const builtIn = new Set(brokers.flatMap((broker) => startupTopicNames(broker.cluster, broker.brokerName)))
+    return (topics?.body.topicList ?? []).filter((topic) => !isSystemTopic(topic) && !builtIn.has(topic)).sort()
+  }
+
+  close(): Promise<void> {
+    return this.#calls.close()
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close()
+  }
+
+  async #put(topic: string, changes: Partial<TopicConfig>, brokers: BrokerAddress[]): Promise<void> {
+    const putOn = async (broker: BrokerAddress): Promise<[string, TopicConfig]> => {
+      const { body } = await this.#calls.askBroker(broker, 'getAllTopics', {})
+      const config = { ...(body.topicConfigTable.get(topic) ?? topicConfig(topic, DEFAULT_TOPIC_QUEUES)), ...changes }
+      await this.#calls.askBroker(broker, 'putTopic', { ...config, topic, defaultTopic: TEMPLATE_TOPIC })
+      return [broker.brokerName, config]
+    }
+    const configs = await Promise.all(brokers.map(putOn))
+    const lagging = await this.#onEveryNameServer((address) => this.#awaitRoute(address, topic, configs))
+    const late = lagging.find((problem) => problem !== undefined)
+    if (late)
+      throw new SkiffError('TIMEOUT', `The brokers have ${quote(topic)}, but ${late}. Check their --nameserver.`)
+  }
+
+  /** Returns what is still missing when the time is up. */
+  async #awaitRoute(address: string, topic: string, configs: [string, TopicConfig][]): Promise<string | undefined> {
+    const { clock, timeoutMs } = this.#calls
+    const deadlineMs = clock.nowMs() + timeoutMs
+    while (true) {
+      const routed = (await unlessMissing(this.#calls.at(address, 'getRoute', { topic })))?.body.queueDatas ?? []
+      const [missing] =
+        configs.find(
+          ([name, config]) =>
+            !routed.some((data) => data.brokerName === name && data.writeQueueNums === config.writeQueueNums),
+        ) ?? []
+      if (missing === undefined) return undefined
+      if (clock.nowMs() >= deadlineMs) return `the name server at ${address} has not heard so from ${missing}`
+      await pause(clock, ROUTE_CHECK_PERIOD_MS)
+    }
+  }
+
+  /** One that is down is passed over: brokers tell it everything when it returns. */
+  async #onEveryNameServer<Result>(work: (address: string) => Promise<Result>): Promise<Result[]> {
+    const failures = new Map<string, unknown>()
+    const results: Result[] = []
+    const on = (address: string): Promise<unknown> =>
+      work(address).then(
+        (result) => results.push(result),
+        (error: unknown) => failures.set(address, error),
+      )
+    await Promise.all(this.#calls.nameServers.addresses.map(on))
+    if (results.length === 0) throw noNameServer(failures)
+    return results
+  }
+}
+
+function checkName(topic: string): void {
+  const problem = topicNameProblem(
+    checked(v.object({ topic: v.string('a string') }), { topic }, 'INVALID_OPTION').topic,
+  )
+  if (problem) throw new SkiffError('INVALID_OPTION', problem)
+}
+
+function checkedChanges(topic: string, options: TopicOptions): Partial<TopicConfig> {
+  checkName(topic)
+  const { queues, permission, ordered } = checked(topicSchema, options, 'INVALID_OPTION')
+  return {
+    ...(queues !== undefined && { readQueueNums: queues, writeQueueNums: queues }),
+    ...(permission !== undefined && { perm: PERMS[permission] }),
+    ...(ordered !== undefined && { order: ordered }),
+  }
+}

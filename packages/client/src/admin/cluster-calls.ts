@@ -1,0 +1,88 @@
+import {
+  messageOf,
+  quote,
+  systemClock,
+  type Clock,
+  type CommandName,
+  type ReplyOf,
+  type RequestOf,
+  type Route,
+} from '@skiffmq/protocol'
+import { ConnectionPool } from '@skiffmq/remoting'
+import * as v from 'valibot'
+import { connectEntries, nameServerAddresses, type ConnectOptions } from '../connect-options.ts'
+import { checked, SkiffError } from '../errors.ts'
+import { errorCodeOf, NameServers } from '../routes/name-servers.ts'
+import { masterAddresses } from '../routes/send-route.ts'
+
+export interface BrokerAddress {
+  brokerName: string
+  address: string
+}
+
+/** Single Remoting calls to a cluster's servers, with failures as `SkiffError`s. */
+export class ClusterCalls {
+  readonly nameServers: NameServers
+  readonly timeoutMs: number
+  readonly clock: Clock
+  readonly #pool: ConnectionPool
+  #closed = false
+
+  constructor(options: ConnectOptions, clock: Clock = systemClock) {
+    const { nameServer, timeoutMs } = checked(v.strictObject(connectEntries, 'an object'), options, 'INVALID_OPTION')
+    this.nameServers = new NameServers(nameServerAddresses(nameServer), clock)
+    this.timeoutMs = timeoutMs
+    this.clock = clock
+    this.#pool = new ConnectionPool({ clock })
+  }
+
+  /** Rejects with a `Refusal` or a `CallFailure`, for callers that deal with those themselves. */
+  at<Name extends CommandName>(address: string, name: Name, request: RequestOf<Name>): Promise<ReplyOf<Name>> {
+    return this.#pool.call(address, name, request, this.timeoutMs)
+  }
+
+  /** Undefined where the answer is "no such topic". */
+  async askNameServer<Name extends CommandName>(
+    name: Name,
+    request: RequestOf<Name>,
+  ): Promise<ReplyOf<Name> | undefined> {
+    if (this.#closed) throw new SkiffError('CLOSED', 'This client is closed. Connect a new one.')
+    return this.nameServers.ask((address) => this.at(address, name, request))
+  }
+
+  async askBroker<Name extends CommandName>(
+    broker: BrokerAddress,
+    name: Name,
+    request: RequestOf<Name>,
+  ): Promise<ReplyOf<Name>> {
+    try {
+      return await this.at(broker.address, name, request)
+    } catch (cause) {
+      const code = errorCodeOf(cause)
+      const remedy = code === 'REFUSED' ? '' : '. Check that it is up (skiffmq status), and try again.'
+      throw new SkiffError(code, `${broker.brokerName} at ${broker.address}: ${messageOf(cause)}${remedy}`, { cause })
+    }
+  }
+
+  async route(topic: string): Promise<Route> {
+    const reply = await this.askNameServer('getRoute', { topic })
+    if (reply) return reply.body
+    throw new SkiffError('NO_ROUTE', `No registered broker has the topic ${quote(topic)}. See skiffmq topic list.`)
+  }
+
+  /** Every registered master, by name. */
+  async brokers(): Promise<BrokerAddress[]> {
+    const reply = await this.askNameServer('getClusterInfo', {})
+    return mastersOf({ brokerDatas: [...(reply?.body.brokerAddrTable.values() ?? [])] })
+  }
+
+  close(): Promise<void> {
+    this.#closed = true
+    return this.#pool.close()
+  }
+}
+
+export function mastersOf(route: Pick<Route, 'brokerDatas'>): BrokerAddress[] {
+  const masters = [...masterAddresses(route)].map(([brokerName, address]) => ({ brokerName, address }))
+  return masters.sort((a, b) => (a.brokerName < b.brokerName ? -1 : 1))
+}

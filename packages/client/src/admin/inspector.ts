@@ -1,0 +1,109 @@
+import { messageOf, Perm, type StoredMessage } from '@skiffmq/protocol'
+import type { ConnectOptions } from '../connect-options.ts'
+import { ClusterCalls, mastersOf, type BrokerAddress } from './cluster-calls.ts'
+import { readTopic, type ReadOptions } from './topic-reader.ts'
+
+export interface ServerStatus {
+  address: string
+  /** Why it gave no answer, or undefined. */
+  problem?: string | undefined
+}
+
+export interface BrokerStatus extends ServerStatus, BrokerAddress {
+  /** Whether the route lets producers send to it. */
+  writable: boolean
+}
+
+export interface ClusterStatus {
+  nameServers: ServerStatus[]
+  /** Those that any name server knows. One that was killed is not among them. */
+  brokers: BrokerStatus[]
+}
+
+export interface TopicOnBroker extends BrokerAddress {
+  readQueues: number
+  writeQueues: number
+  /** As routed, so a read-only broker has no `w`. */
+  permission: 'rw' | 'r' | 'w' | ''
+  ordered: boolean
+  queues: { queueId: number; minOffset: number; maxOffset: number }[]
+}
+
+/** Looks at a cluster and changes nothing. For skiffmq's own tools. */
+export class Inspector implements AsyncDisposable {
+  readonly #calls: ClusterCalls
+
+  constructor(options: ConnectOptions) {
+    this.#calls = new ClusterCalls(options)
+  }
+
+  /** Never fails for a server that is down: that is part of the answer. */
+  async status(): Promise<ClusterStatus> {
+    const known = new Map<string, BrokerAddress & { nameServer: string }>()
+    const askNameServer = async (address: string): Promise<void> => {
+      const { body } = await this.#calls.at(address, 'getClusterInfo', {})
+      for (const broker of mastersOf({ brokerDatas: [...body.brokerAddrTable.values()] })) {
+        known.set(broker.brokerName, { ...broker, nameServer: address })
+      }
+    }
+    const nameServers = await Promise.all(
+      this.#calls.nameServers.addresses.map(async (address) => ({
+        address,
+        problem: await problemOf(askNameServer(address)),
+      })),
+    )
+    const brokers = await Promise.all(
+      [...known.values()].map(({ nameServer, ...broker }) => this.#brokerStatus(broker, nameServer)),
+    )
+    return { nameServers, brokers: brokers.sort((a, b) => (a.brokerName < b.brokerName ? -1 : 1)) }
+  }
+
+  async describeTopic(topic: string): Promise<TopicOnBroker[]> {
+    const route = await this.#calls.route(topic)
+    const describe = async (broker: BrokerAddress): Promise<TopicOnBroker> => {
+      const data = route.queueDatas.find(({ brokerName }) => brokerName === broker.brokerName)
+      const { readQueueNums: readQueues = 0, writeQueueNums: writeQueues = 0, perm = 0 } = data ?? {}
+      const offsetsOf = async (_: unknown, queueId: number): Promise<TopicOnBroker['queues'][number]> => ({
+        queueId,
+        minOffset: (await this.#calls.askBroker(broker, 'getMinOffset', { topic, queueId })).offset,
+        maxOffset: (await this.#calls.askBroker(broker, 'getMaxOffset', { topic, queueId })).offset,
+      })
+      const { body } = await this.#calls.askBroker(broker, 'getAllTopics', {})
+      return {
+        ...broker,
+        readQueues,
+        writeQueues,
+        permission: `${perm & Perm.READ ? 'r' : ''}${perm & Perm.WRITE ? 'w' : ''}`,
+        ordered: body.topicConfigTable.get(topic)?.order ?? false,
+        queues: await Promise.all(Array.from({ length: Math.max(readQueues, writeQueues) }, offsetsOf)),
+      }
+    }
+    return Promise.all(mastersOf(route).map(describe))
+  }
+
+  read(topic: string, options: ReadOptions = {}): AsyncGenerator<StoredMessage> {
+    return readTopic(this.#calls, topic, options)
+  }
+
+  close(): Promise<void> {
+    return this.#calls.close()
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close()
+  }
+
+  async #brokerStatus(broker: BrokerAddress, nameServer: string): Promise<BrokerStatus> {
+    // Every broker has a topic of its own name, whose route shows whether it takes writes.
+    const topic = broker.brokerName
+    const [problem, route] = await Promise.all([
+      problemOf(this.#calls.at(broker.address, 'getMaxOffset', { topic, queueId: 0 })),
+      this.#calls.at(nameServer, 'getRoute', { topic }).catch(() => undefined),
+    ])
+    return { ...broker, problem, writable: route?.body.queueDatas.some(({ perm }) => perm & Perm.WRITE) ?? true }
+  }
+}
+
+function problemOf(call: Promise<unknown>): Promise<string | undefined> {
+  return call.then(() => undefined, messageOf)
+}

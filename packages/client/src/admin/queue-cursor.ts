@@ -1,0 +1,78 @@
+import { decodeRecords, storedMessage, type MessageRecord, type Queue, type StoredMessage } from '@skiffmq/protocol'
+import type { BrokerAddress, ClusterCalls } from './cluster-calls.ts'
+
+/** A plain pull: it names its own subscription, does not wait, and commits nothing. */
+const PLAIN_PULL = {
+  // Apache's brokers have this group from the start, for tools.
+  consumerGroup: 'TOOLS_CONSUMER',
+  sysFlag: 4,
+  subscription: '*',
+  expressionType: 'TAG',
+  subVersion: 0,
+  commitOffset: 0,
+  suspendTimeoutMillis: 0,
+  maxMsgNums: 32,
+}
+
+/** A place in one queue, and the page of messages that follows it. */
+export class QueueCursor {
+  readonly queue: Queue
+  broker: BrokerAddress
+  readonly #calls: ClusterCalls
+  #page: MessageRecord[] = []
+  #nextOffset: number
+  /** The queue's end when this pass over it began. */
+  #endOffset = Infinity
+
+  constructor(calls: ClusterCalls, broker: BrokerAddress, queue: Queue, offset: number) {
+    this.#calls = calls
+    this.broker = broker
+    this.queue = queue
+    this.#nextOffset = offset
+  }
+
+  /** The next record of this pass. */
+  get head(): MessageRecord | undefined {
+    return this.#page[0]
+  }
+
+  /** Begins a pass, which ends with the messages that the queue holds now, however fast more come. */
+  beginPass(): Promise<void> {
+    this.#endOffset = Infinity
+    return this.fill()
+  }
+
+  async fill(): Promise<void> {
+    while (this.#page.length === 0 && this.#nextOffset < this.#endOffset) {
+      const pulled = await this.#calls.askBroker(this.broker, 'pull', {
+        ...PLAIN_PULL,
+        ...this.queue,
+        queueOffset: this.#nextOffset,
+      })
+      this.#endOffset = Math.min(this.#endOffset, pulled.maxOffset)
+      this.#page = decodeRecords(pulled.records)
+      if (pulled.nextBeginOffset === this.#nextOffset) return
+      this.#nextOffset = pulled.nextBeginOffset
+    }
+  }
+
+  take(): StoredMessage | undefined {
+    const record = this.#page.shift()
+    return record && storedMessage(record, this.queue.brokerName)
+  }
+}
+
+/** Of the cursors that have a record, the one whose record was stored first. */
+export function earliest(cursors: Iterable<QueueCursor>): QueueCursor | undefined {
+  let first: QueueCursor | undefined
+  for (const cursor of cursors) {
+    if (cursor.head && (!first?.head || compare(cursor.head, first.head) < 0)) first = cursor
+  }
+  return first
+}
+
+function compare(a: MessageRecord, b: MessageRecord): number {
+  return (
+    a.storeTimestamp - b.storeTimestamp || a.bornTimestamp - b.bornTimestamp || a.commitLogOffset - b.commitLogOffset
+  )
+}

@@ -1,0 +1,10 @@
+// The published entry. Every name here is a promise to users.
+export type { Logger, Queue } from '@skiffmq/protocol'
+export { Admin, type TopicOptions } from './admin/admin.ts'
+export type { ConnectOptions } from './connect-options.ts'
+export { SkiffError, type Attempt, type SkiffErrorCode } from './errors.ts'
+export type { ProducerOptions } from './producer/options.ts'
+export { Producer, type SendCallback } from './producer/producer.ts'
+export type { Message, SendContext, SendHooks, SendOptions, SendResult, SendStatus } from './producer/types.ts'
+export type { Fault } from './selection/faults.ts'
+export type { FaultTable } from './selection/penalties.ts'

@@ -1,0 +1,162 @@
+import { types } from 'node:util'
+import {
+  batchBytes,
+  encodeProperties,
+  integerFrom,
+  isDelayed,
+  isTransactionPrepared,
+  messageOf,
+  PROPERTIES_BYTES_MAX,
+  propertiesFromLabels,
+  Property,
+  quote,
+  reservedTopicProblem,
+  RETRY_PREFIX,
+  stringRecord,
+  SysFlag,
+  topicNameProblem,
+  type MessageContent,
+  type Properties,
+} from '@skiffmq/protocol'
+import * as v from 'valibot'
+import { checked, SkiffError } from '../errors.ts'
+import type { Parcel } from '../transport/transport.ts'
+import type { Message, SendContext } from './types.ts'
+
+/** One message or a batch, checked and ready to send. */
+export interface Outgoing extends Pick<SendContext, 'message' | 'messages' | 'messageId' | 'type'> {
+  parcel: Parcel
+  /** False where a second copy would do more harm than a late one: transactions and requests. */
+  mayDuplicate: boolean
+}
+
+export interface Packing {
+  group: string
+  maxBodyBytes: number
+  nextId(): string
+  clock: { wallMs(): number }
+}
+
+const text = v.string('a string')
+const messageSchema = v.object(
+  {
+    topic: text,
+    body: v.custom<string | Uint8Array>(
+      (body) => typeof body === 'string' || types.isUint8Array(body),
+      'a string or bytes',
+    ),
+    tag: v.optional(text),
+    keys: v.optional(v.array(text, 'a list of strings')),
+    properties: v.optional(stringRecord),
+    delayLevel: v.optional(integerFrom(0, 18)),
+    deliverAt: v.optional(
+      v.custom<Date | number>(
+        (at) => (types.isDate(at) || Number.isInteger(at)) && Number(at) >= 0,
+        'a Date or ms since the epoch',
+      ),
+    ),
+  },
+  'an object',
+)
+
+export function packMessage(message: Message, packing: Packing, orderingKey?: string): Outgoing {
+  const { content, properties, id } = pack(message, packing, orderingKey)
+  const isHalf = isTransactionPrepared(properties)
+  const count = (name: string): number | undefined =>
+    properties.has(name) ? Number(properties.get(name)) | 0 : undefined
+  return {
+    message,
+    messages: [message],
+    messageId: id,
+    type: isDelayed(properties) ? 'delayed' : isHalf ? 'half' : 'normal',
+    mayDuplicate: !isHalf && !properties.has(Property.REPLY_TO_CLIENT),
+    parcel: {
+      topic: message.topic,
+      messages: [content],
+      batch: false,
+      sysFlag: isHalf ? SysFlag.TRANSACTION_PREPARED : 0,
+      bornTimestamp: packing.clock.wallMs(),
+      reconsumeTimes: (message.topic.startsWith(RETRY_PREFIX) && count(Property.RECONSUME_TIMES)) || 0,
+      maxReconsumeTimes: count(Property.MAX_RECONSUME_TIMES),
+    },
+  }
+}
+
+export function packBatch(messages: readonly Message[], packing: Packing, orderingKey?: string): Outgoing {
+  const given: unknown = messages
+  const [message] = Array.isArray(given) ? messages : []
+  if (message === undefined) throw invalid('A batch must be a list of one message or more.')
+  const packed = messages.map((each) => pack(each, packing, orderingKey))
+  const contents = packed.map(({ content }) => content)
+  const { topic } = message
+
+  const stranger = messages.find((each) => each.topic !== topic)
+  if (stranger)
+    throw invalid(`A batch has one topic, but this has ${quote(topic)} and ${quote(stranger.topic)}. Split it.`)
+  if (topic.startsWith(RETRY_PREFIX)) throw invalid('A batch cannot go to a retry topic. Send the messages one by one.')
+  if (packed.some(({ properties }) => isDelayed(properties) || isTransactionPrepared(properties))) {
+    throw invalid('A batch cannot hold a delayed or transactional message. Send that one by itself.')
+  }
+  const bytes = batchBytes(contents)
+  if (bytes > packing.maxBodyBytes)
+    throw invalid(`The batch has ${bytes} bytes; the limit is ${packing.maxBodyBytes}. Split it.`)
+
+  const header = { sysFlag: 0, bornTimestamp: packing.clock.wallMs(), reconsumeTimes: 0, maxReconsumeTimes: undefined }
+  const parcel = { topic, messages: contents, batch: true, ...header }
+  return {
+    message,
+    messages,
+    messageId: packed.map(({ id }) => id).join(','),
+    type: 'normal',
+    mayDuplicate: true,
+    parcel,
+  }
+}
+
+function pack(
+  message: Message,
+  packing: Packing,
+  orderingKey: string | undefined,
+): { content: MessageContent; properties: Properties; id: string } {
+  const { topic, body, delayLevel, deliverAt } = checked(messageSchema, message, 'INVALID_MESSAGE')
+  const problem = topicNameProblem(topic) ?? reservedTopicProblem(topic)
+  if (problem) throw invalid(problem)
+  if (delayLevel && deliverAt !== undefined) throw invalid('The message has both delayLevel and deliverAt. Keep one.')
+
+  const bytes = typeof body === 'string' ? Buffer.from(body) : Buffer.from(body.buffer, body.byteOffset, body.length)
+  if (bytes.length === 0) throw invalid('The body is empty. RocketMQ needs at least one byte.')
+  if (bytes.length > packing.maxBodyBytes) {
+    throw invalid(
+      `The body has ${bytes.length} bytes; the limit is ${packing.maxBodyBytes}. Split it, or send a reference.`,
+    )
+  }
+
+  const properties = propertiesOf(message, orderingKey)
+  const id = properties.get(Property.UNIQUE_ID) ?? packing.nextId()
+  properties.set(Property.UNIQUE_ID, id)
+  if (delayLevel) properties.set(Property.DELAY_LEVEL, String(delayLevel))
+  if (deliverAt !== undefined) properties.set(Property.DELIVER_AT, String(Number(deliverAt)))
+  if (isTransactionPrepared(properties)) properties.set(Property.PRODUCER_GROUP, packing.group)
+
+  const encoded = encodeProperties(properties)
+  const size = Buffer.byteLength(encoded)
+  if (size > PROPERTIES_BYTES_MAX) {
+    throw invalid(
+      `The tag, keys and properties take ${size} bytes; the limit is ${PROPERTIES_BYTES_MAX}. Move some to the body.`,
+    )
+  }
+  return { content: { flag: 0, body: bytes, properties: encoded }, properties, id }
+}
+
+function propertiesOf({ tag, keys, properties }: Message, orderingKey: string | undefined): Properties {
+  try {
+    const all = orderingKey === undefined ? properties : { ...properties, [Property.ORDERING_KEY]: orderingKey }
+    return propertiesFromLabels({ tag, keys, properties: all })
+  } catch (error) {
+    throw invalid(messageOf(error))
+  }
+}
+
+function invalid(problem: string): SkiffError {
+  return new SkiffError('INVALID_MESSAGE', problem)
+}

@@ -1,0 +1,75 @@
+import { outwardHost } from '@skiffmq/remoting'
+import { uniqueIds, type Clock } from '@skiffmq/protocol'
+import { NameServers } from '../routes/name-servers.ts'
+import { RouteCache } from '../routes/route-cache.ts'
+import { Faults, type Fault } from '../selection/faults.ts'
+import { Prober } from '../selection/prober.ts'
+import { latencyFault, roundRobin } from '../selection/selection.ts'
+import { tcpTransport } from '../transport/tcp.ts'
+import type { Transport } from '../transport/transport.ts'
+import type { ProducerSettings } from './options.ts'
+import type { Packing } from './outgoing.ts'
+import type { CallParts } from './send-call.ts'
+
+const EXPIRY_SWEEP_MS = 1000
+
+/** What a producer takes from the world around it. */
+export interface Surroundings {
+  clock: Clock
+  random(): number
+  transport: Transport
+}
+
+/** The parts that a send passes through, wired together. */
+export interface Pipeline extends CallParts, Packing {
+  faults: Faults
+  clock: Clock
+  close(): Promise<void>
+}
+
+export async function openTransport(settings: ProducerSettings, clock: Clock): Promise<Transport> {
+  const { group: producerGroup, defaultTopic, defaultTopicQueues: defaultTopicQueueNums, unitMode } = settings
+  const open = settings.transport === 'http' ? (await import('../transport/http.ts')).httpTransport : tcpTransport
+  return open({ producerGroup, defaultTopic, defaultTopicQueueNums, unitMode }, clock)
+}
+
+export function pipeline(
+  settings: ProducerSettings,
+  surroundings: Surroundings,
+  onFault: (fault: Fault) => void,
+): Pipeline {
+  const { clock, transport } = surroundings
+  const nameServers = new NameServers(settings.nameServers, clock)
+  const routes = new RouteCache({
+    ...settings,
+    ...surroundings,
+    lookUp: (topic, timeoutMs) => nameServers.ask((address) => transport.getRoute(address, topic, timeoutMs)),
+  })
+  const avoids = settings.selection === 'latency-fault'
+  const faults = new Faults(avoids ? settings.faultTable : { penalties: [] }, clock, onFault)
+  const prober = settings.probe ? new Prober({ faults, routes, transport, clock }) : undefined
+  const stopSweeping = clock.every(EXPIRY_SWEEP_MS, () => faults.announceExpired())
+
+  return {
+    ...settings,
+    clock,
+    transport,
+    routes,
+    faults,
+    bornHost: outwardHost(),
+    nextId: uniqueIds(() => clock.wallMs()),
+    select: avoids ? latencyFault(faults) : roundRobin,
+    judge({ topic, brokerName }, startedAtMs, verdict) {
+      faults.record(brokerName, startedAtMs, verdict)
+      if (verdict !== 'failed' && verdict !== 'refused') return
+      routes.suspect(topic)
+      prober?.watch(brokerName, topic)
+    },
+    close() {
+      stopSweeping()
+      prober?.close()
+      routes.close()
+      return transport.close()
+    },
+  }
+}

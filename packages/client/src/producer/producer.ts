@@ -1,0 +1,120 @@
+import { EventEmitter } from 'node:events'
+import { systemClock } from '@skiffmq/protocol'
+import { SkiffError } from '../errors.ts'
+import type { Fault } from '../selection/faults.ts'
+import { compressed } from './compress.ts'
+import { checkedSendOptions, producerSettings, type ProducerOptions, type ProducerSettings } from './options.ts'
+import { packBatch, packMessage, type Outgoing } from './outgoing.ts'
+import { pinOf } from './pin.ts'
+import { openTransport, pipeline, type Pipeline, type Surroundings } from './pipeline.ts'
+import { runSend } from './send-call.ts'
+import type { Message, SendMode, SendOptions, SendResult } from './types.ts'
+
+/** Gets an error or a result, exactly once, and never before `sendWithCallback` has returned. */
+export type SendCallback = (error: SkiffError | null, sent?: SendResult) => void
+
+/** Sends messages, and steers around brokers that are slow or dead. Every failure is a `SkiffError`. */
+export class Producer extends EventEmitter<{ fault: [fault: Fault] }> implements AsyncDisposable {
+  readonly #settings: ProducerSettings
+  readonly #pipeline: Pipeline
+  #inFlight = 0
+  #onIdle: (() => void) | undefined
+  #closing: Promise<void> | undefined
+
+  /** Checks the options. Servers are dialled when they are first needed, so the cluster may come up later. */
+  static connect(options?: ProducerOptions): Promise<Producer>
+  /** @internal */
+  // eslint-disable-next-line @typescript-eslint/unified-signatures -- This one is left out of the published types.
+  static connect(options: ProducerOptions, surroundings: Partial<Surroundings>): Promise<Producer>
+  static async connect(options: ProducerOptions = {}, given: Partial<Surroundings> = {}): Promise<Producer> {
+    const settings = producerSettings(options)
+    const { clock = systemClock, random = Math.random, transport = await openTransport(settings, clock) } = given
+    return new Producer(settings, { clock, random, transport })
+  }
+
+  private constructor(settings: ProducerSettings, surroundings: Surroundings) {
+    super()
+    this.#settings = settings
+    this.#pipeline = pipeline(settings, surroundings, (fault) => {
+      if (this.#closing) return
+      settings.logger.info(
+        fault,
+        fault.reason ? `Avoiding ${fault.brokerName}: ${fault.reason}` : `${fault.brokerName} is back`,
+      )
+      // Later, so that a listener which throws or sends cannot disturb the attempt that caused this.
+      void Promise.resolve().then(() => this.emit('fault', fault))
+    })
+  }
+
+  send(message: Message, options?: SendOptions): Promise<SendResult> {
+    return this.#send('sync', packMessage, message, options) as Promise<SendResult>
+  }
+
+  /** The messages share a topic, and are stored in order in one queue. */
+  sendBatch(messages: readonly Message[], options?: SendOptions): Promise<SendResult> {
+    return this.#send('sync', packBatch, messages, options) as Promise<SendResult>
+  }
+
+  /** RocketMQ's async mode. */
+  sendWithCallback(message: Message, callback: SendCallback): void
+  sendWithCallback(message: Message, options: SendOptions, callback: SendCallback): void
+  sendWithCallback(message: Message, ...rest: [SendCallback] | [SendOptions, SendCallback]): void {
+    const [options, callback] = rest.length === 1 ? [undefined, ...rest] : rest
+    if (typeof callback !== 'function')
+      throw new SkiffError('INVALID_OPTION', 'The last argument must be the callback.')
+    this.#send('async', packMessage, message, options).then(
+      (sent) => callback(null, sent),
+      (error: unknown) => callback(error as SkiffError),
+    )
+  }
+
+  /** Resolves once the message has left. It is never retried, and nobody learns whether it was stored. */
+  async sendOneway(message: Message, options?: SendOptions): Promise<void> {
+    await this.#send('oneway', packMessage, message, options)
+  }
+
+  /** Every broker that has been tried, by name, and whether it is avoided. */
+  faults(): Fault[] {
+    return this.#pipeline.faults.list()
+  }
+
+  /** Refuses new sends, lets those under way end, and then drops its connections and timers. */
+  close(): Promise<void> {
+    this.#closing ??= new Promise<void>((resolve) => {
+      this.#onIdle = resolve
+      if (this.#inFlight === 0) resolve()
+    }).then(() => this.#pipeline.close())
+    return this.#closing
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close()
+  }
+
+  async #send<Input>(
+    mode: SendMode,
+    pack: (input: Input, packing: Pipeline, orderingKey?: string) => Outgoing,
+    input: Input,
+    given: SendOptions | undefined,
+  ): Promise<SendResult | undefined> {
+    const settings = this.#settings
+    if (this.#closing) throw new SkiffError('CLOSED', 'This producer is closed. Connect a new one.')
+    if (this.#inFlight >= settings.maxInFlight) {
+      const remedy = 'Wait for some to end, or raise maxInFlight.'
+      throw new SkiffError('TOO_MANY_IN_FLIGHT', `${this.#inFlight} sends are under way already. ${remedy}`)
+    }
+    const options = checkedSendOptions(given)
+    const outgoing = pack(input, this.#pipeline, options.orderingKey)
+    const pin = pinOf(options, outgoing.message)
+    const parcel = compressed(outgoing.parcel, settings.compressFromBytes, pin !== undefined)
+    const retries = mode === 'oneway' ? 0 : settings[mode === 'sync' ? 'retries' : 'asyncRetries']
+    const { timeoutMs = settings.timeoutMs, signal } = options
+
+    this.#inFlight++
+    try {
+      return await runSend(this.#pipeline, { outgoing, parcel, mode, retries, timeoutMs, pin, signal })
+    } finally {
+      if (--this.#inFlight === 0) this.#onIdle?.()
+    }
+  }
+}

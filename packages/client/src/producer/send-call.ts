@@ -1,0 +1,226 @@
+import { Refusal, ResponseCode, settlesWithin, type Cancel, type Clock, type Queue } from '@skiffmq/protocol'
+import { CallFailure } from '@skiffmq/remoting'
+import type { Attempt } from '../errors.ts'
+import type { CachedTopic, RouteCache } from '../routes/route-cache.ts'
+import type { Selection } from '../selection/selection.ts'
+import type { Parcel } from '../transport/transport.ts'
+import { SendAttempt, type AttemptParts } from './attempt.ts'
+import type { Outgoing } from './outgoing.ts'
+import type { Pin } from './pin.ts'
+import { aborted, attemptsFailed, neverAttempted, nowhereToSend } from './send-errors.ts'
+import type { SendMode, SendResult } from './types.ts'
+
+/** Refusals that another broker, or another moment, might not repeat. */
+const RETRIED_CODES = new Set<number>([
+  ResponseCode.SYSTEM_ERROR,
+  ResponseCode.SYSTEM_BUSY,
+  ResponseCode.SERVICE_NOT_AVAILABLE,
+  ResponseCode.NO_PERMISSION,
+  ResponseCode.TOPIC_NOT_EXIST,
+  ResponseCode.NO_BUYER_ID,
+  ResponseCode.NOT_IN_CURRENT_UNIT,
+  ResponseCode.GO_AWAY,
+])
+/** The share of the timeout that a send will wait for one thing before it tries another. */
+const PATIENCE = 1 / 3
+
+export interface CallParts extends AttemptParts {
+  routes: Pick<RouteCache, 'cached' | 'fetch' | 'fetching'>
+  nameServers: readonly string[]
+  select: Selection
+  hedge: boolean
+  retryWhenNotStored: boolean
+  clock: Clock
+}
+
+export interface CallPlan {
+  outgoing: Outgoing
+  parcel: Parcel | Promise<Parcel>
+  mode: SendMode
+  retries: number
+  timeoutMs: number
+  pin: Pin | undefined
+  signal: AbortSignal | undefined
+}
+
+/** Resolves with undefined for a one-way send. */
+export function runSend(parts: CallParts, plan: CallPlan): Promise<SendResult | undefined> {
+  return new Promise((resolve, reject) => new SendCall(parts, plan, resolve, reject).start())
+}
+
+/** One send: its attempts, all under one deadline. Every attempt ends by that deadline, so the call needs no timer for it. */
+class SendCall {
+  readonly #parts: CallParts
+  readonly #plan: CallPlan
+  readonly #topic: string
+  readonly #deadlineMs: number
+  readonly #resolve: (result: SendResult | undefined) => void
+  readonly #reject: (error: unknown) => void
+  readonly #attempts: SendAttempt[] = []
+  #ready: { parcel: Parcel; cached: CachedTopic; pinned: Queue | undefined } | undefined
+  #retriesLeft: number
+  /** Stored with a status other than SEND_OK: the answer, unless a retry does better. */
+  #fallback: SendResult | undefined
+  #cancelHedge: Cancel | undefined
+  #settled = false
+
+  constructor(
+    parts: CallParts,
+    plan: CallPlan,
+    resolve: (result: SendResult | undefined) => void,
+    reject: (error: unknown) => void,
+  ) {
+    this.#parts = parts
+    this.#plan = plan
+    this.#topic = plan.outgoing.parcel.topic
+    this.#deadlineMs = parts.clock.nowMs() + plan.timeoutMs
+    this.#resolve = resolve
+    this.#reject = reject
+    this.#retriesLeft = plan.retries
+  }
+
+  start(): void {
+    const { signal } = this.#plan
+    if (signal?.aborted) return this.handleEvent()
+    signal?.addEventListener('abort', this)
+    this.#prepareAndAttempt().catch((error: unknown) => this.#fail(error))
+  }
+
+  /** The abort listener. */
+  handleEvent(): void {
+    const error = aborted(this.#topic, this.#attempts, this.#plan.signal?.reason)
+    for (const attempt of this.#attempts) attempt.abandon(error)
+    this.#fail(error)
+  }
+
+  /** With a usable route in the cache and nothing large to compress, this awaits nothing. */
+  async #prepareAndAttempt(): Promise<void> {
+    const { routes } = this.#parts
+    const { pin, timeoutMs } = this.#plan
+    const parcel = this.#plan.parcel instanceof Promise ? await this.#inTime(this.#plan.parcel) : this.#plan.parcel
+
+    let cached = routes.cached(this.#topic)
+    let pinned = cached && pin?.(cached.route.keyedQueues)
+    if (!cached || !canSend(cached, pinned)) {
+      cached = await this.#inTime(routes.fetch(this.#topic, timeoutMs))
+      pinned ??= pin?.(cached.route.keyedQueues)
+      if (!canSend(cached, pinned)) throw nowhereToSend(this.#topic, pinned)
+    }
+    this.#ready = { parcel, cached, pinned }
+    if (!this.#attempt()) throw neverAttempted(this.#topic, timeoutMs, this.#parts.nameServers)
+  }
+
+  async #inTime<Value>(work: Promise<Value>): Promise<Value> {
+    if (await settlesWithin(this.#parts.clock, this.#remainingMs(), work)) return work
+    throw neverAttempted(this.#topic, this.#plan.timeoutMs, this.#parts.nameServers)
+  }
+
+  /** Starts an attempt, if there is still time and a place for one. */
+  #attempt(): boolean {
+    const timeoutMs = this.#remainingMs()
+    if (!this.#ready || this.#settled || timeoutMs <= 0) return false
+    const { parcel, cached, pinned } = this.#ready
+    const { outgoing, mode } = this.#plan
+    const { queues, addresses } = cached.route
+
+    const queue =
+      pinned ??
+      this.#parts.select({ queues, rotation: cached.rotation, tried: this.#tried(), isOneway: mode === 'oneway' })
+    const address = queue && addresses.get(queue.brokerName)
+    if (!queue || address === undefined) return false
+
+    const allAttempts = (): Attempt[] => this.#summaries()
+    const onEnd = (ended: SendAttempt): void => this.#onEnd(ended)
+    const attempt = new SendAttempt(this.#parts, {
+      outgoing,
+      parcel,
+      mode,
+      queue,
+      address,
+      timeoutMs,
+      allAttempts,
+      onEnd,
+    })
+    this.#attempts.push(attempt)
+
+    const patienceMs = this.#plan.timeoutMs * PATIENCE
+    if (this.#parts.hedge && !pinned && outgoing.mayDuplicate && mode !== 'oneway' && patienceMs < timeoutMs) {
+      this.#cancelHedge = this.#parts.clock.after(patienceMs, () => {
+        attempt.markOverdue()
+        void this.#goOn(attempt)
+      })
+    }
+    return true
+  }
+
+  #onEnd(attempt: SendAttempt): void {
+    const { result, error } = attempt
+    if (this.#settled) return
+    if (!error && (!result || result.status === 'SEND_OK' || !this.#parts.retryWhenNotStored))
+      return this.#succeed(result)
+
+    this.#fallback ??= result
+    const isFinal = error instanceof Refusal ? !RETRIED_CODES.has(error.code) : isTimeout(error)
+    if (isFinal) this.#retriesLeft = 0
+    if (attempt === this.#attempts.at(-1)) this.#cancelHedge?.()
+    void this.#goOn(attempt)
+  }
+
+  /** After an attempt has failed or fallen overdue: starts another, waits for those still open, or gives up. */
+  async #goOn(after: SendAttempt): Promise<void> {
+    const { routes, clock } = this.#parts
+    // The failure has asked for a new route, which may name a broker that the old one lacks.
+    const refresh = this.#retriesLeft > 0 && !this.#hasUntriedBroker() && routes.fetching(this.#topic)
+    if (refresh) await settlesWithin(clock, Math.min(this.#plan.timeoutMs * PATIENCE, this.#remainingMs()), refresh)
+
+    const open = this.#attempts.filter(({ isOpen }) => isOpen)
+    if (this.#settled || open.some(({ isOverdue }) => !isOverdue)) return
+    // Going back to a broker that has the message, or may be about to store it, could only duplicate it.
+    const isWorthIt = (open.length === 0 && !this.#fallback) || this.#hasUntriedBroker()
+    if (this.#retriesLeft > 0 && isWorthIt && this.#attempt()) this.#retriesLeft--
+    else if (open.length === 0) this.#fail(attemptsFailed(this.#topic, this.#attempts, after.error))
+  }
+
+  #hasUntriedBroker(): boolean {
+    if (!this.#ready || this.#ready.pinned) return false
+    const tried = this.#tried()
+    return this.#ready.cached.route.queues.some(({ brokerName }) => !tried.includes(brokerName))
+  }
+
+  #tried(): string[] {
+    return this.#attempts.map(({ queue }) => queue.brokerName)
+  }
+
+  #summaries(): Attempt[] {
+    return this.#attempts.map((attempt) => attempt.summary())
+  }
+
+  #remainingMs(): number {
+    return this.#deadlineMs - this.#parts.clock.nowMs()
+  }
+
+  #fail(error: unknown): void {
+    if (this.#fallback) return this.#succeed({ ...this.#fallback, attempts: this.#summaries() })
+    this.#settle()
+    this.#reject(error)
+  }
+
+  #succeed(result: SendResult | undefined): void {
+    this.#settle()
+    this.#resolve(result)
+  }
+
+  #settle(): void {
+    this.#settled = true
+    this.#cancelHedge?.()
+    this.#plan.signal?.removeEventListener('abort', this)
+  }
+}
+
+function canSend({ route }: CachedTopic, pinned: Queue | undefined): boolean {
+  return pinned ? route.addresses.has(pinned.brokerName) : route.queues.length > 0
+}
+
+function isTimeout(error: unknown): boolean {
+  return error instanceof CallFailure && error.reason === 'timeout'
+}

@@ -1,0 +1,49 @@
+import { Refusal, type Cancel, type Clock } from '@skiffmq/protocol'
+import type { RouteCache } from '../routes/route-cache.ts'
+import type { Transport } from '../transport/transport.ts'
+import type { Faults } from './faults.ts'
+
+const PROBE_PERIOD_MS = 1000
+const PROBE_TIMEOUT_MS = 900
+
+interface Parts {
+  faults: Pick<Faults, 'awaitsProbe' | 'probeAnswered'>
+  routes: Pick<RouteCache, 'cached' | 'suspect'>
+  transport: Pick<Transport, 'ping'>
+  clock: Clock
+}
+
+/** Asks isolated brokers every second whether they are back, so that no message has to find out. */
+export class Prober {
+  readonly close: Cancel
+  readonly #parts: Parts
+  /** By broker name: a topic on which it failed. */
+  readonly #watched = new Map<string, string>()
+
+  constructor(parts: Parts) {
+    this.#parts = parts
+    this.close = parts.clock.every(PROBE_PERIOD_MS, () => {
+      for (const [brokerName, topic] of this.#watched) void this.#probe(brokerName, topic)
+    })
+  }
+
+  watch(brokerName: string, topic: string): void {
+    this.#watched.set(brokerName, topic)
+  }
+
+  async #probe(brokerName: string, topic: string): Promise<void> {
+    const { faults, routes, transport } = this.#parts
+    const address = routes.cached(topic)?.route.addresses.get(brokerName)
+    if (address === undefined || !faults.awaitsProbe(brokerName)) return void this.#watched.delete(brokerName)
+    try {
+      await transport.ping(address, topic, PROBE_TIMEOUT_MS)
+    } catch (error) {
+      // Even a refusal shows life. Silence may mean that the broker came back at another address.
+      if (!(error instanceof Refusal)) {
+        routes.suspect(topic)
+        return
+      }
+    }
+    faults.probeAnswered(brokerName)
+  }
+}
