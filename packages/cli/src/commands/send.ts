@@ -1,0 +1,89 @@
+import { createReadStream } from 'node:fs'
+import { Producer, SkiffError, type SendResult } from '@skiffmq/client'
+import { BODY_BYTES_MAX, messageOf } from '@skiffmq/protocol'
+import { InvalidArgumentError, Option, type Command } from 'commander'
+import { addOptions, clientFlags, connectOptions, repeated, transportFlag, type ClientFlags } from '../flags.ts'
+import { inputLines } from '../input-lines.ts'
+import { closing } from '../lifetime.ts'
+import { printJson, printLine, UsageError } from '../output.ts'
+
+interface Flags extends ClientFlags {
+  file?: string
+  tag?: string
+  key?: string[]
+  property?: [string, string][]
+  orderingKey?: string
+  transport: 'tcp' | 'http'
+}
+
+export function sendCommand(program: Command): void {
+  const command = program
+    .command('send')
+    .description('send a message: an argument, a file, or each line of stdin')
+    .argument('<topic>')
+    .argument('[body]', 'without this or --file, each line of stdin that is not empty is a message')
+  addOptions(command, [
+    new Option('-f, --file <path>', "send the file's bytes as one message"),
+    new Option('--tag <tag>', 'the tag, by which consumers filter'),
+    new Option('--key <key>', 'a key to look the message up by; may be repeated').argParser(repeated(String)),
+    new Option('--property <name=value>', 'may be repeated').argParser(repeated((text) => [nameAndValue(text)])),
+    new Option('--ordering-key <key>', 'messages with the same key go to the same queue'),
+    transportFlag(),
+    ...clientFlags(),
+  ]).action(run)
+}
+
+function nameAndValue(text: string): [string, string] {
+  const split = text.indexOf('=')
+  if (split < 1) throw new InvalidArgumentError('Write it as name=value.')
+  return [text.slice(0, split), text.slice(split + 1)]
+}
+
+async function run(topic: string, argument: string | undefined, flags: Flags): Promise<void> {
+  const { file, tag, key: keys, orderingKey, transport } = flags
+  if (argument !== undefined && file !== undefined) throw new UsageError('Give a body or --file, not both.')
+  const single = file === undefined ? argument : await readBody(file)
+  const properties = Object.fromEntries(flags.property ?? [])
+
+  await closing(Producer.connect({ ...connectOptions(flags), transport }), async (producer) => {
+    async function send(body: string | Buffer): Promise<void> {
+      const sent = await producer.send({ topic, body, tag, keys, properties }, { orderingKey })
+      if (flags.json) printJson(sent)
+      else printLine(describe(sent))
+    }
+    await (single === undefined ? sendLines(send) : send(single))
+  })
+}
+
+/** One at a time, so that a failure leaves no doubt about which lines were sent. */
+async function sendLines(send: (body: Buffer) => Promise<void>): Promise<void> {
+  if (process.stdin.isTTY) console.error('Type one message on each line. Ctrl-D ends.')
+  let count = 0
+  for await (const { number, bytes } of inputLines(process.stdin, BODY_BYTES_MAX)) {
+    await send(bytes).catch((error: unknown) => {
+      if (!(error instanceof SkiffError)) throw error
+      throw new SkiffError(
+        error.code,
+        `Stopped at line ${number}, with ${count} sent before it. ${error.message}`,
+        error,
+      )
+    })
+    count++
+  }
+  if (count === 0) throw new UsageError('There is nothing to send. Give a body, --file, or lines on stdin.')
+}
+
+/** As a stream, so that a pipe works and a huge file is not loaded only to be refused. */
+async function readBody(path: string): Promise<Buffer> {
+  const chunks = await createReadStream(path, { end: BODY_BYTES_MAX })
+    .toArray()
+    .catch((cause: unknown) => Promise.reject(new Error(`Cannot read ${path}: ${messageOf(cause)}`, { cause })))
+  const body = Buffer.concat(chunks as Buffer[])
+  if (body.length <= BODY_BYTES_MAX) return body
+  throw new Error(`${path} is larger than the ${BODY_BYTES_MAX} bytes that a message can hold. Split it.`)
+}
+
+function describe({ status, messageId, queue, queueOffset, attempts }: SendResult): string {
+  const retried = attempts.length > 1 ? `, after ${attempts.length} attempts` : ''
+  return `${status} ${messageId} ${queue.brokerName} queue ${queue.queueId} offset ${queueOffset}${retried}`
+}

@@ -1,0 +1,41 @@
+import { Inspector, type ClusterStatus } from '@skiffmq/client/internal'
+import { Option, type Command } from 'commander'
+import { addOptions, clientFlags, connectOptions, type ClientFlags } from '../flags.ts'
+import { closing } from '../lifetime.ts'
+import { printJson, printTable } from '../output.ts'
+
+interface Flags extends ClientFlags {
+  ready?: boolean
+}
+
+export function statusCommand(program: Command): void {
+  addOptions(
+    program.command('status').description('show the name servers and their brokers; fails if no name server answers'),
+    [new Option('--ready', 'also fail unless a writable broker answers'), ...clientFlags()],
+  ).action(run)
+}
+
+async function run(flags: Flags): Promise<void> {
+  const status = await closing(new Inspector(connectOptions(flags)), (inspector) => inspector.status())
+  const ready = status.brokers.some(({ writable, problem }) => writable && !problem)
+  if (flags.json) printJson({ ready, ...status })
+  else printTable(['SERVER', 'ADDRESS', 'STATE'], rowsOf(status))
+
+  if (status.nameServers.every(({ problem }) => problem)) {
+    throw new Error('No name server answers. Start a cluster with skiffmq up, or give its address with -n.')
+  }
+  if (flags.ready && !ready)
+    throw new Error('The cluster is not ready: no writable broker is registered and answering.')
+}
+
+function rowsOf({ nameServers, brokers }: ClusterStatus): string[][] {
+  const state = (problem: string | undefined, up = 'up'): string => (problem ? `down: ${problem}` : up)
+  return [
+    ...nameServers.map(({ address, problem }) => ['name server', address, state(problem)]),
+    ...brokers.map(({ brokerName, address, problem, writable }) => [
+      brokerName,
+      address,
+      state(problem, writable ? 'up' : 'up, read-only'),
+    ]),
+  ]
+}

@@ -1,0 +1,87 @@
+import { Admin, SkiffError, type TopicOptions } from '@skiffmq/client'
+import { Inspector, type TopicOnBroker } from '@skiffmq/client/internal'
+import { QUEUES_PER_TOPIC_MAX } from '@skiffmq/protocol'
+import { Option, type Command } from 'commander'
+import { addOptions, clientFlags, connectOptions, wholeNumber, type ClientFlags } from '../flags.ts'
+import { closing } from '../lifetime.ts'
+import { printJson, printLine, printTable, UsageError } from '../output.ts'
+
+type PutFlags = ClientFlags & TopicOptions
+
+export function topicCommand(program: Command): void {
+  const topic = program.command('topic').description('list, show, create, update and delete topics')
+  const add = (usage: string, description: string, options: Option[] = []): Command =>
+    addOptions(topic.command(usage).description(description), [...options, ...clientFlags()])
+
+  add('list', 'list the topics').action(list)
+  add('show <topic>', 'show its settings and offsets on each broker').action(show)
+  add('create <topic>', 'create it on every broker', settingFlags()).action(create)
+  add('update <topic>', 'change the given settings on the brokers that have it', settingFlags()).action(update)
+  add('delete <topic>', 'delete it and its messages').action(remove)
+}
+
+function settingFlags(): Option[] {
+  return [
+    new Option('--queues <count>', 'on each broker (a new topic gets 4)').argParser(
+      wholeNumber(1, QUEUES_PER_TOPIC_MAX),
+    ),
+    new Option('--permission <permission>', 'a new topic gets rw').choices(['rw', 'r', 'w']),
+    new Option('--ordered', 'mark it as ordered: a read-only broker then refuses its sends'),
+    new Option('--no-ordered', 'take that mark away'),
+  ]
+}
+
+function withAdmin<Result>(flags: ClientFlags, work: (admin: Admin) => Promise<Result>): Promise<Result> {
+  return closing(Admin.connect(connectOptions(flags)), work)
+}
+
+async function list(flags: ClientFlags): Promise<void> {
+  const topics = await withAdmin(flags, (admin) => admin.listTopics())
+  if (flags.json) printJson({ topics })
+  else topics.forEach(printLine)
+}
+
+async function show(topic: string, flags: ClientFlags): Promise<void> {
+  const brokers = await closing(new Inspector(connectOptions(flags)), (inspector) => inspector.describeTopic(topic))
+  if (flags.json) printJson({ topic, brokers })
+  else printTable(['BROKER', 'ADDRESS', 'QUEUES', 'PERMISSION', 'ORDERED', 'MESSAGES'], brokers.map(asRow))
+}
+
+function asRow({
+  brokerName,
+  address,
+  readQueues,
+  writeQueues,
+  permission,
+  ordered,
+  queues,
+}: TopicOnBroker): (string | number)[] {
+  const count = readQueues === writeQueues ? readQueues : `${readQueues} read, ${writeQueues} write`
+  const messages = queues.reduce((sum, { minOffset, maxOffset }) => sum + maxOffset - minOffset, 0)
+  return [brokerName, address, count, permission || 'none', ordered ? 'yes' : 'no', messages]
+}
+
+async function create(topic: string, { queues, permission, ordered, ...flags }: PutFlags): Promise<void> {
+  await withAdmin(flags, (admin) => admin.createTopic(topic, { queues, permission, ordered }))
+  await show(topic, flags)
+}
+
+async function update(topic: string, { queues, permission, ordered, ...flags }: PutFlags): Promise<void> {
+  if ((queues ?? permission ?? ordered) === undefined) {
+    throw new UsageError('There is nothing to change. Give --queues, --permission, --ordered or --no-ordered.')
+  }
+  await withAdmin(flags, (admin) => admin.updateTopic(topic, { queues, permission, ordered }))
+  await show(topic, flags)
+}
+
+async function remove(topic: string, flags: ClientFlags): Promise<void> {
+  await withAdmin(flags, async (admin) => {
+    const wasListed = (await admin.listTopics()).includes(topic)
+    // Even so, since a broker that is down may have it.
+    await admin.deleteTopic(topic)
+    if (!wasListed)
+      throw new SkiffError('NO_ROUTE', `No running broker had the topic ${topic}. See skiffmq topic list.`)
+  })
+  if (flags.json) printJson({ topic, deleted: true })
+  else printLine(`Deleted ${topic}`)
+}

@@ -1,0 +1,75 @@
+import type { LocalCluster } from '@skiffmq/cluster'
+import { NAME_SERVER_PORT, QUEUES_PER_TOPIC_MAX, topicNameProblem } from '@skiffmq/protocol'
+import { InvalidArgumentError, type Command } from 'commander'
+import {
+  addOptions,
+  brokerFlags,
+  portNumber,
+  repeated,
+  serverFlags,
+  setting,
+  wholeNumber,
+  type BrokerFlags,
+  type ServerFlags,
+} from '../flags.ts'
+import { closing, stopSignal, untilAborted } from '../lifetime.ts'
+import { printJson, printLine, printTable, UsageError } from '../output.ts'
+
+interface SeedTopic {
+  name: string
+  queues: number | undefined
+}
+
+interface Flags extends ServerFlags, BrokerFlags {
+  brokers: number
+  brokerPort?: number
+  topic?: SeedTopic[]
+}
+
+export function upCommand(program: Command): void {
+  addOptions(program.command('up').description('run a whole cluster: a name server, and a process for each broker'), [
+    setting('--brokers <count>', 'how many brokers').argParser(wholeNumber(1, 26)).default(2),
+    setting('--topic <name[:queues]>', 'create this topic; repeat it, or split by commas').argParser(
+      repeated(seedTopics),
+    ),
+    ...brokerFlags(),
+    setting('--advertise <host>', 'the host that routes give to clients (default: where brokers listen)'),
+    setting('--broker-port <port>', "the first broker's port; the rest go up by 10 (default: 10911)").argParser(
+      portNumber,
+    ),
+    ...serverFlags(NAME_SERVER_PORT),
+  ]).action(run)
+}
+
+function seedTopics(list: string): SeedTopic[] {
+  const items = list.split(/[,;\s]+/).filter((item) => item !== '')
+  return items.map((item) => {
+    const [, name = '', queues] = /^([^:]*)(?::(.*))?$/.exec(item) ?? []
+    const problem = topicNameProblem(name)
+    if (problem) throw new InvalidArgumentError(problem)
+    return { name, queues: queues === undefined ? undefined : wholeNumber(1, QUEUES_PER_TOPIC_MAX)(queues) }
+  })
+}
+
+async function run(flags: Flags): Promise<void> {
+  if (flags.brokers > 1 && /^(\[.*\]|[^:]*):\d+$/.test(flags.advertise ?? '')) {
+    throw new UsageError('Several brokers cannot share one advertised port. Give --advertise a host alone.')
+  }
+  const stop = stopSignal()
+  const [{ startLocalCluster }, log] = await Promise.all([import('@skiffmq/cluster'), import('../server-log.ts')])
+  const logger = await log.serverLog(flags)
+
+  await closing(startLocalCluster({ ...flags, topics: flags.topic, logger }), (cluster) => {
+    if (flags.data === undefined) log.noteTemporaryData(logger, cluster.data)
+    log.noteGuessedAddress(logger, flags, cluster.brokers.map(({ address }) => address).join(', '))
+    announce(cluster, flags)
+    return untilAborted(stop)
+  })
+}
+
+function announce({ nameServer, brokers }: LocalCluster, { json }: Flags): void {
+  if (json) return printJson({ nameServer, brokers: brokers.map(({ name, address, pid }) => ({ name, address, pid })) })
+  const rows = brokers.map(({ name, address, pid }) => [name, address, pid ?? ''])
+  printTable(['SERVER', 'ADDRESS', 'PID'], [['name server', nameServer, process.pid], ...rows])
+  printLine(`Ready. Point clients at ${nameServer}. Ctrl-C stops the cluster.`)
+}

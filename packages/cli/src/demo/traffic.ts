@@ -1,0 +1,77 @@
+import type { Fault, Producer, SendResult } from '@skiffmq/client'
+import { systemClock as clock, type Cancel } from '@skiffmq/protocol'
+
+export const DEMO_TOPIC = 'demo'
+const TICK_MS = 10
+const WINDOW_MS = 1000
+
+export interface BrokerTraffic {
+  /** Acknowledged in the last second. */
+  perSecond: number
+  /** Attempts here that had to be made again elsewhere, since the start. */
+  retries: number
+  fault: Fault | undefined
+}
+
+export function bodyOf(sequence: number): string {
+  return `message ${sequence}`
+}
+
+/** Numbered messages at a steady rate, and what became of them. */
+export class Traffic {
+  acknowledged = 0
+  failed = 0
+  lastError: Error | undefined
+  /** Told the number of each message that is acknowledged. */
+  onAcknowledged: (sequence: number) => void = () => undefined
+  readonly #producer: Producer
+  readonly #stop: Cancel
+  readonly #retries = new Map<string, number>()
+  #recent: { atMs: number; brokerName: string }[] = []
+  #nextSequence = 0
+
+  constructor(producer: Producer, rate: number) {
+    this.#producer = producer
+    let lastMs = clock.nowMs()
+    let due = 0
+    this.#stop = clock.every(TICK_MS, () => {
+      const nowMs = clock.nowMs()
+      // A process that was suspended does not make up for all the time it lost.
+      due += (Math.min(nowMs - lastMs, WINDOW_MS) * rate) / 1000
+      lastMs = nowMs
+      for (; due >= 1; due--) this.#send(this.#nextSequence++)
+      this.#recent = this.#recent.filter(({ atMs }) => atMs > nowMs - WINDOW_MS)
+    })
+  }
+
+  of(brokerName: string): BrokerTraffic {
+    return {
+      perSecond: this.#recent.filter((each) => each.brokerName === brokerName).length,
+      retries: this.#retries.get(brokerName) ?? 0,
+      fault: this.#producer.faults().find((fault) => fault.brokerName === brokerName),
+    }
+  }
+
+  /** Stops, and waits for the sends under way. */
+  close(): Promise<void> {
+    this.#stop()
+    return this.#producer.close()
+  }
+
+  #send(sequence: number): void {
+    this.#producer.sendWithCallback({ topic: DEMO_TOPIC, body: bodyOf(sequence) }, (error, sent) => {
+      if (sent) return this.#count(sequence, sent)
+      this.failed++
+      this.lastError = error ?? undefined
+    })
+  }
+
+  #count(sequence: number, { queue, attempts }: SendResult): void {
+    this.acknowledged++
+    this.onAcknowledged(sequence)
+    this.#recent.push({ atMs: clock.nowMs(), brokerName: queue.brokerName })
+    for (const { brokerName, outcome } of attempts) {
+      if (outcome !== 'ok') this.#retries.set(brokerName, (this.#retries.get(brokerName) ?? 0) + 1)
+    }
+  }
+}

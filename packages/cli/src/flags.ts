@@ -1,0 +1,97 @@
+// Flags that several commands share, and parsers for their values.
+import type { BrokerSettings } from '@skiffmq/broker'
+import { messageOf, parseAddressList } from '@skiffmq/protocol'
+import { InvalidArgumentError, Option, type Command } from 'commander'
+import { variableFor } from './environment.ts'
+
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text)
+    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`)
+  }
+}
+
+export const portNumber = wholeNumber(0, 65_535)
+
+/** For a flag that may be given again and again. */
+export function repeated<Item>(parse: (text: string) => Item | Item[]): (text: string, earlier?: Item[]) => Item[] {
+  return (text, earlier = []) => earlier.concat(parse(text))
+}
+
+/** A flag that has a SKIFFMQ_ variable too. */
+export function setting(flags: string, description: string): Option {
+  const option = new Option(flags, description)
+  return option.env(variableFor(option.long ?? ''))
+}
+
+export function addOptions(command: Command, options: Option[]): Command {
+  for (const option of options) command.addOption(option)
+  return command
+}
+
+export function nameServerFlag(): Option {
+  const description = 'name servers, split by ; or , (default: NAMESRV_ADDR, then 127.0.0.1:9876)'
+  return setting('-n, --nameserver <addresses>', description).argParser((text) => {
+    try {
+      return parseAddressList(text)
+    } catch (error) {
+      throw new InvalidArgumentError(messageOf(error))
+    }
+  })
+}
+
+export interface ServerFlags {
+  port: number
+  host: string
+  logLevel: string
+  json?: boolean
+}
+
+export function serverFlags(defaultPort: number): Option[] {
+  return [
+    setting('--port <port>', 'port to listen on; 0 picks a free one').argParser(portNumber).default(defaultPort),
+    setting('--host <address>', 'address to bind; 0.0.0.0 for every interface').default('127.0.0.1'),
+    setting('--log-level <level>', 'the least that is logged, to stderr')
+      .choices(['info', 'warn', 'error', 'silent'])
+      .default('info'),
+    setting('--json', 'print one line of JSON when ready'),
+  ]
+}
+
+export type BrokerFlags = Pick<BrokerSettings, 'flush' | 'autoCreate' | 'permission' | 'advertise'> & { data?: string }
+
+export function brokerFlags(): Option[] {
+  return [
+    setting('--data <folder>', 'where to keep messages (default: a temporary folder, removed at exit)'),
+    setting('--flush <mode>', 'sync: acknowledge only what would survive power loss')
+      .choices(['async', 'sync'])
+      .default('async'),
+    setting('--no-auto-create', 'refuse sends to topics that do not exist'),
+    setting('--permission <permission>', 'r: read-only').choices(['rw', 'r']).default('rw'),
+  ]
+}
+
+export interface ClientFlags {
+  nameserver?: string[]
+  timeout: number
+  json?: boolean
+}
+
+export function clientFlags(): Option[] {
+  return [
+    nameServerFlag(),
+    new Option('--timeout <ms>', 'time limit for each request').argParser(wholeNumber(1, 3_600_000)).default(3000),
+    new Option('--json', 'print JSON'),
+  ]
+}
+
+export function transportFlag(): Option {
+  return new Option('--transport <transport>', 'how to reach the cluster').choices(['tcp', 'http']).default('tcp')
+}
+
+export function connectOptions({ nameserver, timeout }: ClientFlags): {
+  nameServer?: string[] | undefined
+  timeoutMs: number
+} {
+  return { nameServer: nameserver, timeoutMs: timeout }
+}

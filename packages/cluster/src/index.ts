@@ -1,0 +1,3 @@
+export type { BrokerProcess } from './broker-process.ts'
+export { startLocalCluster, type LocalCluster } from './local-cluster.ts'
+export { makeTemporaryFolder, removeFolder } from './temporary-folder.ts'
