@@ -21,6 +21,12 @@ export function writeJson(value: unknown, indent?: number): string {
 
 /** Also reads standard JSON. A key that is not a string becomes its text, and an integer past 2^53 a bigint. */
 export function parseFastjson(text: string): unknown {
+  try {
+    // Most bodies are standard, and the built-in parser reads them many times faster.
+    if (!/\d{16}/.test(text)) return JSON.parse(text)
+  } catch {
+    // Ours reads the rest, or says what is wrong.
+  }
   return new Parser(text).document()
 }
 

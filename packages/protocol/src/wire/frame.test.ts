@@ -1,0 +1,94 @@
+import { seeded } from '@skiffmq/protocol/testing'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { commands } from '../commands.ts'
+import { Malformed } from '../errors.ts'
+import { FrameSplitter } from './frame-splitter.ts'
+import { decodeFrame, encodeFrame } from './frame.ts'
+
+const text = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('__proto__', 'constructor'))
+const frames = fc.record({
+  encoding: fc.constantFrom('json', 'binary'),
+  code: fc.nat(32_767),
+  version: fc.nat(32_767),
+  opaque: fc.integer(),
+  flag: fc.nat(3),
+  remark: text.map((remark) => remark || undefined),
+  fields: fc.array(fc.tuple(text, text), { maxLength: 5 }).map((pairs) => new Map(pairs)),
+  body: fc.uint8Array({ maxLength: 200 }).map((bytes) => Buffer.from(bytes)),
+})
+
+function jsonFrame(header) {
+  const bytes = Buffer.from(header)
+  const prefix = Buffer.alloc(8)
+  prefix.writeUInt32BE(bytes.length + 4)
+  prefix.writeUInt32BE(bytes.length, 4)
+  return Buffer.concat([prefix, bytes])
+}
+
+test('any frames come out of a stream whole, wherever it is cut', () => {
+  fc.assert(
+    fc.property(
+      fc.array(frames, { maxLength: 6 }),
+      fc.array(fc.integer({ min: 1, max: 90 }), { minLength: 1 }),
+      (sent, sizes) => {
+        const stream = Buffer.concat(sent.map(encodeFrame))
+        const splitter = new FrameSplitter()
+        const received = []
+        for (let at = 0, turn = 0; at < stream.length; turn++) {
+          splitter.push(stream.subarray(at, (at += sizes[turn % sizes.length])), (frame) => received.push(frame))
+        }
+        expect(received).toEqual(sent)
+      },
+    ),
+    seeded,
+  )
+})
+
+test('a damaged frame is read or called malformed, and nothing worse', () => {
+  let refused = 0
+  fc.assert(
+    fc.property(frames, fc.nat(), fc.nat(255), (frame, at, byte) => {
+      const bytes = encodeFrame(frame)
+      bytes[at % bytes.length] = byte
+      try {
+        new FrameSplitter().push(bytes, () => undefined)
+      } catch (error) {
+        expect(error).toBeInstanceOf(Malformed)
+        refused++
+      }
+    }),
+    { ...seeded, numRuns: 1000 },
+  )
+  expect(refused).toBeGreaterThan(0)
+})
+
+test('an oversize frame is refused by its length, before its body has come', () => {
+  expect(() => new FrameSplitter().push(Buffer.from('01000000', 'hex'), () => undefined)).toThrow('limit is 16777216')
+})
+
+test.each([
+  ['[1]', 'not a JSON object'],
+  ['{"code":', 'not JSON'],
+  ['{"code":"10"}', '"code" in the frame header'],
+])('the header %s is malformed', (header, problem) => {
+  expect(() => decodeFrame(jsonFrame(header))).toThrow(problem)
+})
+
+test('bare numbers and nulls among the fields are read as Java reads them', () => {
+  const { fields } = decodeFrame(jsonFrame('{"code":30,"extFields":{"queueId":3,"topic":"t","bname":null}}'))
+  expect(Object.fromEntries(fields)).toEqual({ queueId: '3', topic: 't' })
+})
+
+test.each([
+  [{ topic: 't' }, 'the header field "queueId" is missing'],
+  [{ topic: 't', queueId: '1.5' }, '"queueId" must be a 32-bit integer, not "1.5"'],
+  [{ topic: 't', queueId: '2147483648' }, '"queueId" must be a 32-bit integer'],
+])('the fields %j are named as wrong', (fields, problem) => {
+  expect(() => commands.getMaxOffset.decodeRequest({ fields: new Map(Object.entries(fields)) })).toThrow(problem)
+})
+
+test("Java's largest long is read as the largest safe number", () => {
+  const reply = { code: 0, fields: new Map([['offset', '9223372036854775807']]) }
+  expect(commands.getMaxOffset.decodeReply(reply).offset).toBe(Number.MAX_SAFE_INTEGER)
+})

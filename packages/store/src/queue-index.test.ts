@@ -1,0 +1,23 @@
+import { closedAfterTest, scratchFolder } from '@skiffmq/protocol/testing'
+import { expect, test } from 'vitest'
+import { LocalDisk } from './local-disk.ts'
+import { QueueIndex } from './queue-index.ts'
+
+test('slots run on from one index file into the next', () => {
+  const disk = closedAfterTest(new LocalDisk(scratchFolder()))
+  const first = 2 ** 20 - 2
+  const index = new QueueIndex(disk, { id: 7, topic: 't', queueId: 0, minOffset: first, maxOffset: first })
+  const slots = [1, 2, 3, 4, 5].map((n) => ({
+    commitLogOffset: n * 2 ** 40,
+    entryBytes: n,
+    tagHash: -n,
+    storeTimestamp: n,
+  }))
+
+  slots.slice(0, 4).forEach((slot) => index.add(slot))
+  expect(index.write()).toEqual(['index/7-0.idx', 'index/7-1.idx'])
+  index.add(slots[4])
+
+  expect(index.slots(first + 1, 10)).toEqual(slots.slice(1))
+  expect(index.isWhole()).toBe(true)
+})

@@ -1,0 +1,137 @@
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { scratchFolder } from '@skiffmq/protocol/testing'
+import { expect, test } from 'vitest'
+import { openStore } from '../test/open-store.ts'
+
+const SEGMENT = 'log/0000000001.log'
+
+async function folderWith(bodies, { checkpoint = false, ...options } = {}) {
+  const folder = scratchFolder()
+  const { put, store } = openStore(folder, options)
+  const appended = []
+  for (const body of bodies) appended.push(await put(body))
+  if (checkpoint) await store.close()
+  return { folder, appended, path: (name) => join(folder, name) }
+}
+
+function flipByteOf(path, text) {
+  const bytes = readFileSync(path)
+  bytes[bytes.indexOf(text)] ^= 1
+  writeFileSync(path, bytes)
+}
+
+test('whichever change to the disk is the last, every acknowledged message is there, with no gap', async () => {
+  let crashes = 0
+  for (let changes = 0, survived = false; !survived; changes++) {
+    const folder = scratchFolder()
+    const doomed = openStore(folder, { segmentBytes: 400 })
+    const acknowledged = [[], []]
+    doomed.disk.changesLeft = changes
+    try {
+      for (let index = 0; index < 12; index++) {
+        await doomed.put(`message ${index}`, { queueId: index % 2 })
+        acknowledged[index % 2].push(`message ${index}`)
+        if (index % 5 === 4) await doomed.clock.advance(5000)
+      }
+      survived = doomed.disk.changesLeft > 0
+    } catch {
+      crashes++
+    }
+
+    const { bodies, put } = openStore(folder)
+    expect([bodies({ queueId: 0 }), bodies({ queueId: 1 })]).toEqual(acknowledged)
+    expect((await put('next')).queueOffset).toBe(acknowledged[0].length)
+    expect(openStore(folder).bodies()).toEqual([...acknowledged[0], 'next'])
+  }
+  expect(crashes).toBeGreaterThan(20)
+})
+
+test.each([
+  ['an entry cut short', (path) => truncateSync(path, statSync(path).size - 5), ['a']],
+  ['zeros', (path) => appendFileSync(path, Buffer.alloc(4096)), ['a', 'second']],
+  ['half an envelope', (path) => appendFileSync(path, 'xyz'), ['a', 'second']],
+  ['a last entry that fails its checksum', (path) => flipByteOf(path, 'second'), ['a']],
+])('a tail of %s is cut off, with a warning', async (_, tear, kept) => {
+  const { folder, path } = await folderWith(['a', 'second'])
+  tear(path(SEGMENT))
+
+  const { bodies, logger, put } = openStore(folder)
+  expect(bodies()).toEqual(kept)
+  expect(logger.lines).toEqual([expect.stringMatching(/^warn: Cut an unfinished write of \d+ bytes off .*0001\.log/)])
+  await put('next')
+  expect(openStore(folder).bodies()).toEqual([...kept, 'next'])
+})
+
+test('the offset of a message that power loss took is never given to another', async () => {
+  const { folder, appended, path } = await folderWith(['a', 'b'])
+  truncateSync(path(SEGMENT), 0)
+  const { commitLogOffsets } = await openStore(folder).put('c')
+  expect(commitLogOffsets[0]).toBeGreaterThan(appended[1].commitLogOffsets[0])
+})
+
+test('recovery replays only what came after the checkpoint', async () => {
+  const { folder } = await folderWith(Array(50).fill('x'.repeat(10_000)), { checkpoint: true })
+  await openStore(folder).put('last')
+
+  const { disk, store } = openStore(folder)
+  expect(disk.bytesRead).toBeLessThan(5000)
+  expect(store.offsets('orders', 0).maxOffset).toBe(51)
+})
+
+test.each([
+  ['the index folder is removed', (path) => rmSync(path('index'), { recursive: true })],
+  ['an index file is short', (path) => truncateSync(path('index/0-0.idx'), 30)],
+  ['the checkpoint is empty', (path) => writeFileSync(path('index/checkpoint.json'), '')],
+  ['the checkpoint is garbled', (path) => writeFileSync(path('index/checkpoint.json'), '{"logOff')],
+])('the indexes are rebuilt from the log when %s', async (_, damage) => {
+  const { folder, path } = await folderWith(['a', 'b', 'c'], { checkpoint: true, segmentBytes: 200 })
+  damage(path)
+  expect(openStore(folder).bodies()).toEqual(['a', 'b', 'c'])
+})
+
+test('a dropped topic stays dropped through a crash and a rebuild, and its index files go', async () => {
+  const { folder, path } = await folderWith(['old'], { checkpoint: true })
+  const { store, put } = openStore(folder)
+  const racing = put('also old')
+  store.dropTopic('orders')
+  await racing
+  expect((await put('new')).queueOffset).toBe(0)
+
+  const afterCrash = openStore(folder)
+  expect(afterCrash.bodies()).toEqual(['new'])
+  await afterCrash.store.close()
+  expect(readdirSync(path('index')).filter((name) => name.endsWith('.idx'))).toEqual(['1-0.idx'])
+
+  rmSync(path('index'), { recursive: true })
+  expect(openStore(folder).bodies()).toEqual(['new'])
+})
+
+test.each([
+  ['the last segment', {}],
+  ['an earlier segment', { segmentBytes: 100 }],
+])('damage in the middle of %s stops the start, names its place and cuts nothing', async (_, options) => {
+  const { folder, path } = await folderWith(['first', 'second'], options)
+  flipByteOf(path(SEGMENT), 'first')
+  const before = readFileSync(path(SEGMENT))
+
+  expect(() => openStore(folder)).toThrow(/damaged at byte 0 of .*0001\.log/)
+  expect(readFileSync(path(SEGMENT))).toEqual(before)
+})
+
+test('damage behind the checkpoint is found on reading, and is not served', async () => {
+  const { folder, path } = await folderWith(['first', 'second', 'third'], { checkpoint: true })
+  flipByteOf(path(SEGMENT), 'second')
+
+  const { bodies, read } = openStore(folder)
+  expect(bodies()).toEqual(['first'])
+  expect(() => read(1)).toThrow('fails its checksum')
+  expect(read(2)[0].body.toString()).toBe('third')
+})
+
+test('a folder of a newer format is refused untouched', () => {
+  const folder = scratchFolder()
+  writeFileSync(join(folder, 'format.json'), '{"format":2}')
+  expect(() => openStore(folder)).toThrow('format 2')
+  expect(readdirSync(folder)).toEqual(['format.json'])
+})

@@ -1,0 +1,28 @@
+import { decodeRecords, hostOf } from '@skiffmq/protocol'
+import { closedAfterTest, ManualClock, recordingLogger } from '@skiffmq/protocol/testing'
+import { Store } from '../src/index.ts'
+import { FaultyDisk } from './faulty-disk.ts'
+
+const host = hostOf({ host: '127.0.0.1', port: 10_911 })
+
+export function record(body, { topic = 'orders', queueId = 0 } = {}) {
+  const times = { bornTimestamp: 1, storeTimestamp: 2 }
+  const rest = { flag: 0, sysFlag: 0, reconsumeTimes: 0, preparedTransactionOffset: 0, bornHost: host, storeHost: host }
+  return { topic, queueId, body: Buffer.from(body), properties: 'TAGS\x01paid\x02', ...times, ...rest }
+}
+
+/** A store that nothing closes unless the test does: opening the folder again is then the same as after kill -9. */
+export function openStore(folder, options = {}) {
+  const parts = { disk: closedAfterTest(new FaultyDisk(folder)), clock: new ManualClock(), logger: recordingLogger() }
+  const store = new Store({ ...parts, flush: 'async', ...options })
+
+  const read = (offset, limits, { topic = 'orders', queueId = 0 } = {}) =>
+    decodeRecords(Buffer.concat(store.read(topic, queueId, offset, { count: 1e6, bytes: Infinity, ...limits })))
+  return {
+    ...parts,
+    store,
+    read,
+    put: (body, where?) => store.append([record(body, where)]),
+    bodies: (where?) => read(0, {}, where).map(({ body }) => body.toString()),
+  }
+}
