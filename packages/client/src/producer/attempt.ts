@@ -42,22 +42,27 @@ export class SendAttempt {
   readonly #parts: AttemptParts
   readonly #plan: AttemptPlan
   readonly #context: SendContext | undefined
-  readonly #startedAtMs: number
+  #startedAtMs: number
   #ended: Pick<Attempt, 'outcome' | 'code' | 'latencyMs'> | undefined
 
   constructor(parts: AttemptParts, plan: AttemptPlan) {
-    const { transport, hooks, clock } = parts
-    const { address, parcel, queue, timeoutMs } = plan
-    this.queue = queue
-    this.address = address
+    this.queue = plan.queue
+    this.address = plan.address
     this.#parts = parts
     this.#plan = plan
-    this.#context = hooks.before || hooks.after ? contextOf(parts, plan) : undefined
+    this.#context = parts.hooks.before || parts.hooks.after ? contextOf(parts, plan) : undefined
+    this.#startedAtMs = parts.clock.nowMs()
+  }
+
+  start(): void {
+    const { transport, clock } = this.#parts
+    const { mode, address, parcel, queue, timeoutMs } = this.#plan
     this.#callHook('before')
+    if (this.#ended) return // The hook aborted the send.
 
     this.#startedAtMs = clock.nowMs()
     const failed = (error: unknown): void => this.#failed(error)
-    if (plan.mode === 'oneway')
+    if (mode === 'oneway')
       transport.sendOneway(address, parcel, queue.queueId, timeoutMs).then(() => this.#stored(), failed)
     else transport.send(address, parcel, queue.queueId, timeoutMs).then((receipt) => this.#stored(receipt), failed)
   }

@@ -150,6 +150,7 @@ class SendCall {
         void this.#goOn(attempt)
       })
     }
+    attempt.start()
     return true
   }
 

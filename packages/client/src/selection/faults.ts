@@ -69,7 +69,8 @@ export class Faults {
       const refused = verdict === 'refused'
       const needsTrial = refused || standing.onProbation || isolation?.needsTrial === true
       const untilMs = nowMs + failurePenaltyMs(this.#table)
-      standing.isolation = { untilMs, needsTrial, refused, nextTrialAtMs: nowMs + TRIAL_GAP_MS }
+      const nextTrialAtMs = Math.max(startedAtMs + TRIAL_GAP_MS, isolation?.nextTrialAtMs ?? -Infinity)
+      standing.isolation = { untilMs, needsTrial, refused, nextTrialAtMs }
     }
     if (verdict === 'ok' && isFresh) {
       standing.onProbation = false
