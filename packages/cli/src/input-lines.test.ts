@@ -1,0 +1,32 @@
+import { Readable } from 'node:stream'
+import { expect, test } from 'vitest'
+import { inputLines } from './input-lines.ts'
+
+async function linesOf(bytes, chunkBytes = 3) {
+  const chunks = Array.from({ length: Math.ceil(bytes.length / chunkBytes) }, (_, at) =>
+    bytes.subarray(at * chunkBytes, (at + 1) * chunkBytes),
+  )
+  const lines = await Readable.from(inputLines(Readable.from(chunks), 20)).toArray()
+  return lines.map(({ number, bytes }) => [number, bytes])
+}
+
+test.each([
+  ['LF', Buffer.from('杭州\n\n b \n')],
+  ['CRLF and no last line end', Buffer.from('杭州\r\n\r\n b ')],
+  ['a byte-order mark', Buffer.from('\ufeff杭州\n\n b \n')],
+  ['UTF-16 LE', Buffer.from('\ufeff杭州\r\n\r\n b \r\n', 'utf16le')],
+  ['UTF-16 BE', Buffer.from('\ufeff杭州\n\n b \n', 'utf16le').swap16()],
+])('%s changes nothing', async (_, bytes) => {
+  expect(await linesOf(bytes)).toEqual([
+    [1, Buffer.from('杭州')],
+    [3, Buffer.from(' b ')],
+  ])
+})
+
+test('bytes that are not UTF-8 pass as they are', async () => {
+  expect(await linesOf(Buffer.from('babcd6dd0a', 'hex'))).toEqual([[1, Buffer.from('babcd6dd', 'hex')]])
+})
+
+test('a line with no end in sight is refused', async () => {
+  await expect(linesOf(Buffer.from(`a\n${'x'.repeat(100)}`))).rejects.toThrow('Line 2 is longer than the 20 bytes')
+})
