@@ -8,9 +8,10 @@ import (
 
 // What the clients of one driver share: a name server and a lifetime.
 type clients struct {
-	nameServers []string
-	shutdowns   []func() error
-	count       int
+	nameServers    []string
+	shutdowns      []func() error
+	count          int
+	latestProducer *sender
 }
 
 // Clients with the same id share connections and cached routes, so each gets its own.

@@ -10,12 +10,13 @@ import (
 	"github.com/apache/rocketmq-client-go/v2/producer"
 )
 
-// Makes each send in turn with a new producer. Async sends overlap, and are awaited at the end.
+// Makes each send in turn. Async sends overlap, and are awaited at the end.
 type produceJob struct {
-	Group    string
-	UnitMode bool
-	Retries  *int
-	Sends    []send
+	Group        string
+	UnitMode     bool
+	Retries      *int
+	SameProducer bool
+	Sends        []send
 }
 
 type send struct {
@@ -38,6 +39,11 @@ type content struct {
 	DelayLevel int
 }
 
+type sender struct {
+	rocketmq.Producer
+	selector *sendSelector
+}
+
 type outcome map[string]any
 
 var statusNames = map[primitive.SendStatus]string{
@@ -48,6 +54,26 @@ var statusNames = map[primitive.SendStatus]string{
 }
 
 func (job *produceJob) run(clients *clients) (any, error) {
+	if !job.SameProducer {
+		started, err := job.startProducer(clients)
+		if err != nil {
+			return nil, err
+		}
+		clients.latestProducer = started
+	}
+	var pending []<-chan outcome
+	for _, send := range job.Sends {
+		clients.latestProducer.selector.current = send
+		pending = append(pending, send.begin(clients.latestProducer))
+	}
+	outcomes := []outcome{}
+	for _, done := range pending {
+		outcomes = append(outcomes, <-done)
+	}
+	return outcomes, nil
+}
+
+func (job *produceJob) startProducer(clients *clients) (*sender, error) {
 	if job.UnitMode {
 		return nil, errors.New("the Go client has no option for unitMode")
 	}
@@ -61,26 +87,16 @@ func (job *produceJob) run(clients *clients) (any, error) {
 	if job.Retries != nil {
 		options = append(options, producer.WithRetry(*job.Retries))
 	}
-	sender, err := rocketmq.NewProducer(options...)
+	client, err := rocketmq.NewProducer(options...)
 	if err != nil {
 		return nil, err
 	}
-	if err := sender.Start(); err != nil {
+	if err := client.Start(); err != nil {
 		return nil, err
 	}
 	// Closing now could drop one-way sends that are still on their way.
-	clients.atExit(sender.Shutdown)
-
-	var pending []<-chan outcome
-	for _, send := range job.Sends {
-		selector.current = send
-		pending = append(pending, send.begin(sender))
-	}
-	outcomes := []outcome{}
-	for _, done := range pending {
-		outcomes = append(outcomes, <-done)
-	}
-	return outcomes, nil
+	clients.atExit(client.Shutdown)
+	return &sender{client, selector}, nil
 }
 
 func (s send) begin(sender rocketmq.Producer) <-chan outcome {

@@ -5,7 +5,7 @@ import { VERSIONS } from './versions.ts'
 
 export interface GoClient extends AsyncDisposable {
   name: string
-  /** Each call starts a new producer, with no cached routes, which lives until `close`. */
+  /** By default a call starts a new producer, with no cached routes, which lives until `close`. */
   produce(sends: PeerSend[], options?: ProduceOptions): Promise<SendOutcome[]>
   admin: {
     /** Go resolves whatever code the broker answers with. */

@@ -15,7 +15,7 @@ export interface JavaClientOptions {
 
 export interface JavaClient extends AsyncDisposable {
   name: string
-  /** Each call starts a new producer, with no cached routes, which lives until `close`. */
+  /** By default a call starts a new producer, with no cached routes, which lives until `close`. */
   produce(sends: PeerSend[], options?: JavaProduceOptions): Promise<SendOutcome[]>
   read(topic: string): Promise<TopicContents>
   admin: PeerAdmin

@@ -16,12 +16,21 @@ interface Routing {
   queue?: { brokerName: string; queueId: number }
 }
 
-/** `selectIndex` sends through a selector that picks this place in the client's list of queues, wrapping round. */
-export type PeerSend = Routing & ({ message: PeerMessage; selectIndex?: number } | { batch: PeerMessage[] })
+interface Single {
+  message: PeerMessage
+  /** Sends through a selector that picks this place in the client's list of queues, wrapping round. */
+  selectIndex?: number
+  /** Java only: sends through its own `SelectMessageQueueByHash`. */
+  hashKey?: string
+}
+
+export type PeerSend = Routing & (Single | { batch: PeerMessage[] })
 
 export interface ProduceOptions {
   group?: string
   retries?: number
+  /** Goes on with the producer of the call before, with its settings and cached routes. */
+  sameProducer?: boolean
 }
 
 export interface JavaProduceOptions extends ProduceOptions {

@@ -3,10 +3,12 @@ package skiffmq;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.rocketmq.client.ClientConfig;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
 
 /** What the clients of one driver share: a name server and a lifetime. */
 final class Clients implements AutoCloseable {
   final String nameServer;
+  DefaultMQProducer latestProducer;
   private final List<Runnable> shutdowns = new ArrayList<>();
   private int count;
 

@@ -8,15 +8,18 @@ import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.client.producer.MessageQueueSelector;
 import org.apache.rocketmq.client.producer.SendCallback;
 import org.apache.rocketmq.client.producer.SendResult;
+import org.apache.rocketmq.client.producer.selector.SelectMessageQueueByHash;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageQueue;
 
-/** Makes each send in turn with a new producer. Async sends overlap, and are awaited at the end. */
-record ProduceJob(String group, boolean unitMode, Integer timeoutMs, Integer retries, List<Send> sends) implements Job {
+/** Makes each send in turn. Async sends overlap, and are awaited at the end. */
+record ProduceJob(
+    String group, boolean unitMode, Integer timeoutMs, Integer retries, boolean sameProducer,
+    List<Send> sends) implements Job {
   private static final MessageQueueSelector BY_INDEX =
       (queues, message, index) -> queues.get((int) index % queues.size());
 
-  record Send(String mode, Content message, List<Content> batch, Queue queue, Integer selectIndex) {}
+  record Send(String mode, Content message, List<Content> batch, Queue queue, Integer selectIndex, String hashKey) {}
 
   record Queue(String brokerName, int queueId) {}
 
@@ -34,6 +37,12 @@ record ProduceJob(String group, boolean unitMode, Integer timeoutMs, Integer ret
 
   @Override
   public Object run(Clients clients) throws Exception {
+    if (!sameProducer) clients.latestProducer = startProducer(clients);
+    var outcomes = sends.stream().map(send -> begin(clients.latestProducer, send)).toList();
+    return outcomes.stream().map(CompletableFuture::join).toList();
+  }
+
+  private DefaultMQProducer startProducer(Clients clients) throws Exception {
     var producer = new DefaultMQProducer(group);
     clients.configure(producer);
     producer.setUnitMode(unitMode);
@@ -45,9 +54,7 @@ record ProduceJob(String group, boolean unitMode, Integer timeoutMs, Integer ret
     producer.start();
     // Closing now could drop one-way sends that are still on their way.
     clients.atExit(producer::shutdown);
-
-    var outcomes = sends.stream().map(send -> begin(producer, send)).toList();
-    return outcomes.stream().map(CompletableFuture::join).toList();
+    return producer;
   }
 
   private static Outcome begin(DefaultMQProducer producer, Send send) {
@@ -64,21 +71,22 @@ record ProduceJob(String group, boolean unitMode, Integer timeoutMs, Integer ret
   private static void sendSingle(DefaultMQProducer producer, Send send, Outcome outcome) throws Exception {
     var message = send.message.toMessage();
     var queue = queueOf(send, message);
-    var index = send.selectIndex;
+    var selector = send.hashKey != null ? new SelectMessageQueueByHash() : BY_INDEX;
+    Object argument = send.hashKey != null ? send.hashKey : send.selectIndex;
     switch (send.mode) {
       case "sync" -> {
         if (queue != null) outcome.onSuccess(producer.send(message, queue));
-        else if (index != null) outcome.onSuccess(producer.send(message, BY_INDEX, index));
+        else if (argument != null) outcome.onSuccess(producer.send(message, selector, argument));
         else outcome.onSuccess(producer.send(message));
       }
       case "async" -> {
         if (queue != null) producer.send(message, queue, outcome);
-        else if (index != null) producer.send(message, BY_INDEX, index, outcome);
+        else if (argument != null) producer.send(message, selector, argument, outcome);
         else producer.send(message, outcome);
       }
       case "oneway" -> {
         if (queue != null) producer.sendOneway(message, queue);
-        else if (index != null) producer.sendOneway(message, BY_INDEX, index);
+        else if (argument != null) producer.sendOneway(message, selector, argument);
         else producer.sendOneway(message);
         outcome.complete(Map.of("status", "ONEWAY"));
       }
