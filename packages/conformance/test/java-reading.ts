@@ -1,0 +1,25 @@
+/** What Java's consumer must read, going by what our producer sent and by what it was told. */
+export function asJavaReads(message, { messageId, offsetMessageId, queue, queueOffset }) {
+  const { brokerName, queueId } = queue
+  return { ...message, msgId: messageId, offsetMsgId: offsetMessageId, brokerName, queueId, queueOffset }
+}
+
+/** The same for each message of a batch. */
+export function batchAsJavaReads(batch, sent) {
+  const [ids, offsetIds] = [sent.messageId.split(','), sent.offsetMessageId.split(',')]
+  return batch.map((message, at) =>
+    asJavaReads(message, {
+      ...sent,
+      messageId: ids[at],
+      offsetMessageId: offsetIds[at],
+      queueOffset: sent.queueOffset + at,
+    }),
+  )
+}
+
+/** Java reads in order of broker, queue and offset. */
+export function inReadingOrder(messages) {
+  return messages.toSorted(
+    (a, b) => a.brokerName.localeCompare(b.brokerName) || a.queueId - b.queueId || a.queueOffset - b.queueOffset,
+  )
+}
