@@ -9,7 +9,7 @@ import { avoidance, type Stage } from './stage.ts'
 const FRAME_MS = 100
 const QUIT_KEYS = new Set(['q', 'Q', '\x03', '\x04'])
 /** What a row needs beside its bar. */
-const ROW_TEXT_COLUMNS = 68
+const ROW_TEXT_COLUMNS = 72
 
 /** Draws the traffic until the user quits. A broker's number kills it, or starts it again. */
 export async function playLive(stage: Stage): Promise<void> {
