@@ -21,7 +21,7 @@ function savedTwice() {
   return { ...opened, folder }
 }
 
-test.each([0, 1, 2, 3])('a save that is killed after %i changes leaves the state before it', (changes) => {
+test.each([0, 1, 2, 3, 4, 5])('a save that is killed after %i changes leaves the state before it', (changes) => {
   const { folder, disk, file } = savedTwice()
   disk.changesLeft = changes
   expect(() => file.save({ n: 3 })).toThrow('killed')
@@ -32,8 +32,8 @@ test.each(['', '\0\0\0\0'])('a file that holds only %j gives way to the last goo
   const { folder, path } = savedTwice()
   writeFileSync(path, content)
   const { load, logger } = open(folder)
-  expect(load()).toEqual({ n: 1 })
-  expect(logger.lines).toEqual([expect.stringMatching(/^warn: .*state\.json is missing or empty/)])
+  expect(load()).toEqual({ n: 2 })
+  expect(logger.lines).toEqual([expect.stringMatching(/^warn: .*state\.json is empty; loaded/)])
 })
 
 test.each([

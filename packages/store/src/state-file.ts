@@ -2,7 +2,7 @@ import { posix } from 'node:path'
 import { messageOf, parseJsonAs, writeJson, type Logger, type Schema } from '@skiffmq/protocol'
 import type { Disk } from './disk.ts'
 
-/** A JSON file that is replaced whole or not at all. The version before it is kept as `.bak`. */
+/** A JSON file that is replaced whole or not at all. A copy is kept as `.bak`. */
 export class StateFile<State> {
   readonly #disk: Disk
   readonly #path: string
@@ -18,22 +18,26 @@ export class StateFile<State> {
     return this.#disk.locate(this.#path)
   }
 
-  /** A crash leaves a file missing or blank. Any other fault is someone's edit, which must not be dropped: it throws. */
+  /** A crash can leave a file blank. Any other fault is someone's edit, which must not be dropped: it throws. */
   load(logger: Logger): State | undefined {
+    if (this.#disk.size(this.#path) === undefined) return undefined
     const current = this.#read(this.#path)
     if (current !== undefined) return current
-    const previous = this.#read(`${this.#path}.bak`)
-    if (previous !== undefined) logger.warn({}, `${this.location} is missing or empty; loaded its last good version`)
-    return previous
+    const copy = this.#read(`${this.#path}.bak`)
+    logger.warn({}, `${this.location} is empty; ${copy ? 'loaded its last good version' : 'starting without it'}`)
+    return copy
   }
 
   save(state: State): void {
-    const draft = `${this.#path}.tmp`
-    this.#disk.remove(draft)
-    this.#disk.write(draft, 0, Buffer.from(`${writeJson(state, 2)}\n`))
-    this.#disk.syncNow(draft)
-    if (this.#text(this.#path) !== '') this.#disk.rename(this.#path, `${this.#path}.bak`)
-    this.#disk.rename(draft, this.#path)
+    const bytes = Buffer.from(`${writeJson(state, 2)}\n`)
+    // The copy comes first, so that nothing can fail once the file itself is replaced.
+    for (const path of [`${this.#path}.bak`, this.#path]) {
+      const draft = `${this.#path}.tmp`
+      this.#disk.remove(draft)
+      this.#disk.write(draft, 0, bytes)
+      if (path === this.#path) this.#disk.syncNow(draft)
+      this.#disk.rename(draft, path)
+    }
     this.#disk.syncFolder(posix.dirname(this.#path))
   }
 

@@ -14,19 +14,18 @@ const UNSENDABLE = new Set([
   'SCHEDULE_TOPIC_XXXX',
   'RMQ_SYS_TRANS_HALF_TOPIC',
   'RMQ_SYS_TRANS_OP_HALF_TOPIC',
+  'RMQ_SYS_ROCKSDB_TRANS_HALF_TOPIC',
+  'RMQ_SYS_ROCKSDB_TRANS_OP_HALF_TOPIC',
   'TRANS_CHECK_MAX_TIME_TOPIC',
   'SELF_TEST_TOPIC',
   'OFFSET_MOVED_EVENT',
 ])
 
+const SYSTEM = new Set([...UNSENDABLE, 'BenchmarkTest', 'CHECKPOINT_TOPIC', 'RMQ_SYS_TRACE_TOPIC'])
+
 /** RocketMQ keeps these names for itself, so they cannot be created or deleted. */
 export function isSystemTopic(topic: string): boolean {
-  return (
-    UNSENDABLE.has(topic) ||
-    topic === 'BenchmarkTest' ||
-    topic === 'RMQ_SYS_TRACE_TOPIC' ||
-    topic.startsWith('rmq_sys_')
-  )
+  return SYSTEM.has(topic) || topic.startsWith('rmq_sys_')
 }
 
 /** The topics that a broker has from the start, because RocketMQ's tools look for them. */
