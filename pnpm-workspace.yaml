@@ -4,3 +4,7 @@ packages:
 verifyDepsBeforeRun: install
 ignoredBuiltDependencies:
   - esbuild
+  - '@parcel/watcher'
+  - cpu-features
+  - protobufjs
+  - ssh2
