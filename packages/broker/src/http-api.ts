@@ -42,7 +42,7 @@ export function httpApi(broker: Parts): Promise<HttpServer> {
     )
     app.post(
       '/v1/topics/:topic/batches',
-      { schema: { summary: 'Send messages to one queue, all or none', params, body: batchBody, response: sent } },
+      { schema: { summary: 'Send messages to one queue, in order', params, body: batchBody, response: sent } },
       (request) => {
         const header = { bornTimestamp: clock.wallMs(), ...request.body, ...request.params, batch: true }
         return send(header, request.body.messages.map(contentOf), callerOf(request))

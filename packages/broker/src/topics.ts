@@ -15,7 +15,7 @@ import {
   type TopicEvent,
   type TopicNews,
 } from '@skiffmq/protocol'
-import type { Disk } from '@skiffmq/store'
+import type { Disk, Store } from '@skiffmq/store'
 import { openTopicFile, type StoredTopics, type TopicFile } from './topic-file.ts'
 
 /** All of them must fit in one registration frame. */
@@ -29,7 +29,7 @@ interface Options {
   name: string
   autoCreate: boolean
   disk: Disk
-  store: { dropTopic(topic: string): void }
+  store: Pick<Store, 'dropTopic' | 'newestStoreTime'>
   clock: { wallMs(): number }
   logger: Logger
 }
@@ -101,9 +101,7 @@ export class Topics {
     const isNews = (topic: string, at: number): boolean => at > (this.#stored.topicEvents.get(topic)?.at ?? -Infinity)
     const before = this.version
     this.#apply(
-      deleted
-        .filter(({ topic, at }) => isNews(topic, at))
-        .map(({ topic, at }) => ({ topic, config: undefined, event: { kind: 'deleted', at } })),
+      deleted.filter(({ topic, at }) => isNews(topic, at)).map(({ topic, at }) => this.#missedDeletion(topic, at)),
     )
     this.#apply(
       autoCreated
@@ -114,6 +112,16 @@ export class Topics {
         .map(({ config, at }) => ({ topic: config.topicName, config, event: { kind: 'autoCreated', at } })),
     )
     return this.version !== before
+  }
+
+  /** A deletion cannot take messages that were acknowledged after it, so a topic that has any stays. */
+  #missedDeletion(topic: string, at: number): Change {
+    const { store, logger } = this.#options
+    const config = this.#stored.topicConfigTable.get(topic)
+    const isInUse = config !== undefined && (store.newestStoreTime(topic) ?? -Infinity) > at
+    if (!isInUse) return { topic, config: undefined, event: { kind: 'deleted', at, deletedAt: at } }
+    logger.warn({}, `Topic ${topic} was deleted while this broker was away, but has newer messages here; kept it whole`)
+    return { topic, config, event: { kind: 'created', at: at + 1, deletedAt: at } }
   }
 
   #problemWith(config: TopicConfig): string | undefined {
@@ -162,7 +170,7 @@ function withChanges(stored: StoredTopics, changes: Change[], timestamp: number)
   for (const { topic, config, event } of changes) {
     if (config) topicConfigTable.set(topic, config)
     else topicConfigTable.delete(topic)
-    topicEvents.set(topic, event)
+    topicEvents.set(topic, { deletedAt: topicEvents.get(topic)?.deletedAt, ...event })
   }
   const deletions = [...topicEvents].filter(([, event]) => !isCreation(event)).sort(([, a], [, b]) => b.at - a.at)
   for (const [topic] of deletions.slice(DELETIONS_MAX)) topicEvents.delete(topic)

@@ -47,7 +47,16 @@ function report(error: unknown, json: boolean): number {
   const message = messageOf(error)
   const { code, attempts, mayBeStored }: Partial<SkiffError> = error instanceof SkiffError ? error : {}
   console.error(
-    json ? JSON.stringify({ error: { code, message, attempts, mayBeStored } }) : `skiffmq: ${printable(message)}`,
+    json
+      ? JSON.stringify({
+          error: {
+            code: code ?? (error instanceof UsageError ? 'INVALID_OPTION' : 'FAILED'),
+            message,
+            attempts,
+            mayBeStored,
+          },
+        })
+      : `skiffmq: ${printable(message)}`,
   )
   return error instanceof UsageError || code === 'INVALID_OPTION' ? EXIT.USAGE : EXIT.FAILED
 }

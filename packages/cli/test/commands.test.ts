@@ -102,7 +102,7 @@ test('topics are created, updated, listed and deleted', async () => {
   expect((await cli(['topic', 'delete', 'orders'])).code).toBe(0)
   expect(await cli(['topic', 'delete', 'orders'])).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('No running broker had'),
+    stderr: expect.stringContaining('No running broker has'),
   })
 })
 

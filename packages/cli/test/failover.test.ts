@@ -13,8 +13,8 @@ import { processCluster } from './processes.ts'
 
 const topic = 'orders'
 const [A, B, C] = ['broker-a', 'broker-b', 'broker-c']
-/** Longer than the first latency penalty, which a stall of this machine could earn a broker. */
-const PATIENT = { timeout: 50_000 }
+/** Failures count as by default. Slowness does not, or a busy machine could keep a broker out for minutes. */
+const faultTable = { penalties: [{ fromMs: 30_000, avoidMs: 600_000 }] }
 
 /** Bytes of every value, in sizes on both sides of the compression threshold. */
 function bodyOf(sequence) {
@@ -27,7 +27,7 @@ async function steadyTraffic(options) {
   const traffic = { acknowledged: [], failures: [], openAttempts: { [A]: 0, [B]: 0, [C]: 0 } }
   const count = (step) => (context) => (traffic.openAttempts[context.queue.brokerName] += step)
   const producer = closedAfterTest(
-    await Producer.connect({ ...options, hooks: { before: count(1), after: count(-1) } }),
+    await Producer.connect({ ...options, faultTable, hooks: { before: count(1), after: count(-1) } }),
   )
 
   let sequence = 0
@@ -47,7 +47,7 @@ async function steadyTraffic(options) {
     async flowsTo(...names) {
       const from = traffic.acknowledged.length
       const countOn = (name) => traffic.acknowledged.slice(from).filter(({ queue }) => queue.brokerName === name).length
-      await expect.poll(() => Math.min(...names.map(countOn)), PATIENT).toBeGreaterThan(30)
+      await expect.poll(() => Math.min(...names.map(countOn))).toBeGreaterThan(30)
     },
   })
 }
@@ -84,7 +84,6 @@ describe.each(['tcp', 'http'])('over %s', { timeout: 120_000 }, (transport) => {
 
     brokers[A].child.kill('SIGSTOP')
     await expect.poll(() => traffic.producer.faults()[0]).toMatchObject({ brokerName: A, reason: 'failed' })
-    // A reply to one of these would be a slow one, and earn a latency penalty.
     await expect.poll(() => traffic.openAttempts[A]).toBe(0)
     await traffic.flowsTo(B, C)
     brokers[A].child.kill('SIGCONT')

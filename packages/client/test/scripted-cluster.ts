@@ -64,7 +64,8 @@ export async function scriptedCluster(options = {}, brokerNames = ['a', 'b']) {
     getRoute(address, topic, timeoutMs) {
       seen.lookups.push({ to: nameOf(address), topic, atMs: clock.nowMs() })
       const found = () =>
-        structuredClone(routes[topic]) ?? Promise.reject(new Refusal(ResponseCode.TOPIC_NOT_EXIST, 'No.'))
+        structuredClone((servers[nameOf(address)]?.routes ?? routes)[topic]) ??
+        Promise.reject(new Refusal(ResponseCode.TOPIC_NOT_EXIST, 'No.'))
       return answer(address, timeoutMs, found)
     },
     ping(address, _topic, timeoutMs) {

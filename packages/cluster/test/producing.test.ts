@@ -194,3 +194,33 @@ test('a reader that follows gets what comes later, through a restart, and once e
   await producer.send({ topic, body: 'b' })
   expect(await second).toBe('b')
 })
+
+test('a reader that follows starts over when its topic is deleted and made again', async () => {
+  const { admin, inspector, ...cluster } = await inProcess({ brokers: ['broker-a'] })
+  const producer = await cluster.producer()
+  const reader = inspector.read(topic, { follow: true })
+  const next = async () => (await reader.next()).value.body.toString()
+  for (const body of ['old', 'older']) await producer.send({ topic, body }, FIRST_QUEUE)
+  expect([await next(), await next()]).toEqual(['old', 'older'])
+
+  await admin.deleteTopic(topic)
+  await producer.send({ topic, body: 'new' }, FIRST_QUEUE)
+  expect(await next()).toBe('new')
+})
+
+test('a reader from the latest message skips the backlog of a broker that was down', async () => {
+  const cluster = await inProcess({ brokers: [] })
+  await cluster.start('broker-a', { clock: new ManualClock() }) // Its messages are stored long ago.
+  const producer = await cluster.producer()
+  await producer.send({ topic, body: 'old' }, FIRST_QUEUE)
+  await cluster.brokers['broker-a'].close()
+
+  const problems = []
+  const first = cluster.inspector
+    .read(topic, { from: 'latest', follow: true, onProblem: (error) => problems.push(error) })
+    .next()
+  await expect.poll(() => problems.length).toBeGreaterThan(0)
+  await cluster.start('broker-a')
+  await producer.send({ topic, body: 'new' }, FIRST_QUEUE)
+  expect((await first).value.body.toString()).toBe('new')
+})

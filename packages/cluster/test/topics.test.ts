@@ -86,6 +86,28 @@ describe('a deleted topic', () => {
     ])
   })
 
+  test('that was made again still loses its old messages under a new name server', async () => {
+    const { cluster, producer } = await deletedWhileDown()
+    await producer.send({ ...order, body: 'new' }, on('broker-a'))
+    await cluster.restartNameServer()
+    await cluster.brokers['broker-a'].close()
+    await cluster.start('broker-a')
+    await cluster.start('broker-c')
+    expect((await cluster.messages('orders')).map(({ body }) => body.toString())).toEqual(['new'])
+  })
+
+  test('does not take messages that a broker acknowledged before it heard of the deletion', async () => {
+    const { cluster } = await deletedWhileDown()
+    await Promise.all(['broker-a', 'broker-b'].map((name) => cluster.brokers[name].close()))
+    await cluster.restartNameServer()
+    const later = new ManualClock()
+    await later.advance(1000)
+    await cluster.start('broker-c', { clock: later })
+    await (await cluster.producer()).send({ ...order, body: 'new' })
+    await cluster.start('broker-a')
+    expect((await cluster.messages('orders')).map(({ body }) => body.toString())).toContain('new')
+  })
+
   test('can be made and deleted again and again within one millisecond', async () => {
     const cluster = await stillCluster({ nameServers: 2 })
     for (let round = 0; round < 5; round++) {

@@ -13,6 +13,8 @@ const TOPICS_MAX = 100_000
 interface History {
   /** The time of the latest event on any broker. */
   latestAt: number
+  /** Whether that event left its broker with the topic. */
+  isHeld: boolean
   /** Set while that event is an auto-creation. Once someone creates or removes the topic by hand, it spreads no more. */
   spreading?: TopicConfig | undefined
   /** Every copy created before this time is stale. */
@@ -29,18 +31,18 @@ export class TopicLedger {
   /** Returns the topics for which other brokers may now have news. */
   absorb({ topics, topicEvents }: Registration): string[] {
     const changed: string[] = []
-    for (const [topic, { kind, at }] of topicEvents ?? []) {
+    for (const [topic, { kind, at, deletedAt = -Infinity }] of topicEvents ?? []) {
       const known = this.#histories.get(topic)
       const isLatest = !known || at > known.latestAt
-      const isNewDeletion = kind === 'deleted' && at > (known?.deletedAt ?? -Infinity)
+      const isNewDeletion = deletedAt > (known?.deletedAt ?? -Infinity)
       if (!isLatest && !isNewDeletion) continue
 
       const config = kind === 'autoCreated' ? topics.topicConfigTable.get(topic) : undefined
       // A read-only broker lists its topics without the write bit, which is not the topic's own lack.
       const spreading = config && { ...config, perm: config.perm | Perm.WRITE }
       this.#set(topic, {
-        ...(isLatest ? { latestAt: at, spreading } : known),
-        deletedAt: isNewDeletion ? at : known?.deletedAt,
+        ...(isLatest ? { latestAt: at, isHeld: isCreation({ kind, at }), spreading } : known),
+        deletedAt: isNewDeletion ? deletedAt : known?.deletedAt,
       })
       if (spreading || isNewDeletion) changed.push(topic)
     }
@@ -50,8 +52,9 @@ export class TopicLedger {
   /** Marks every copy so far as stale. It goes by the brokers' times where it can, since clocks differ. */
   delete(topic: string, wallMs: number): void {
     const known = this.#histories.get(topic)
-    const at = known ? known.latestAt + 1 : wallMs
-    this.#set(topic, { latestAt: at, deletedAt: at })
+    const after = (known?.latestAt ?? 0) + 1
+    const at = known && !known.isHeld ? after : Math.max(after, wallMs)
+    this.#set(topic, { latestAt: at, isHeld: false, deletedAt: at })
   }
 
   newsFor({ topics, topicEvents }: Registration): TopicNews {

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 
-const EPOCH_MS = Date.UTC(2026, 0, 15)
+const EPOCH_MS = Date.UTC(2020, 0, 15)
 
 /** A clock that moves only when told to. */
 export class ManualClock {
@@ -16,13 +16,18 @@ export class ManualClock {
     return this.#timers.size
   }
 
+  /** Time passes, but no timer gets to run: the process is busy. */
+  stall(ms) {
+    this.#nowMs += ms
+  }
+
   /** Runs the timers that fall due, in order, and lets promises settle after each. */
   async advance(ms) {
     const endMs = this.#nowMs + ms
     await setImmediate()
     for (let timer = this.#firstDueBy(endMs); timer; timer = this.#firstDueBy(endMs)) {
       this.#nowMs = Math.max(this.#nowMs, timer.dueMs)
-      if (timer.periodMs) timer.dueMs += timer.periodMs
+      if (timer.periodMs) timer.dueMs = this.#nowMs + timer.periodMs
       else this.#timers.delete(timer)
       timer.action()
       await setImmediate()

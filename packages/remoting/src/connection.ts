@@ -22,7 +22,7 @@ import {
 import { CallFailure } from './call-failure.ts'
 import { FrameWriter } from './frame-writer.ts'
 
-/** Bytes that may wait for a peer that does not read. Past it, the connection is dropped. */
+/** Bytes that may wait for a peer that does not read. A burst of our own requests may pass it until one times out. */
 const BACKLOG_BYTES_MAX = 256 * MiB
 const KEEP_ALIVE_MS = 30_000
 
@@ -127,11 +127,12 @@ export class Connection {
       this.#take(opaque)?.reject(CallFailure.timeout(timeoutMs, this.#wasConnected))
       // The peer may be gone without a word, and a new connection finds it back sooner than TCP's retransmission.
       if (this.#calls.size === 0 && this.#socket.bytesRead === readBefore) this.close()
+      else this.#closeIfBackedUp()
     })
     this.#calls.set(opaque, { answer, reject, cancelTimeout })
 
-    if (flag !== FrameFlag.ONEWAY) return this.#write(bytes)
-    this.#write(bytes, (error) => {
+    if (flag !== FrameFlag.ONEWAY) return this.#writer.write(bytes)
+    this.#writer.write(bytes, (error) => {
       if (!error && this.isOpen) this.#take(opaque)?.answer(request)
     })
   }
@@ -139,13 +140,14 @@ export class Connection {
   #receive(frame: Frame): void {
     if (frame.flag & FrameFlag.RESPONSE) return this.#take(frame.opaque)?.answer(frame)
     void this.#options.serve(frame).then((reply) => {
-      if (!(frame.flag & FrameFlag.ONEWAY) && this.isOpen) this.#write(replyFrame(reply, frame))
+      this.#closeIfBackedUp()
+      if (!(frame.flag & FrameFlag.ONEWAY) && this.isOpen) this.#writer.write(replyFrame(reply, frame))
     })
   }
 
-  #write(bytes: Buffer, onWritten?: (error?: Error | null) => void): void {
-    if (this.#socket.writableLength <= BACKLOG_BYTES_MAX) this.#writer.write(bytes, onWritten)
-    else this.close(new Error(`the peer left ${BACKLOG_BYTES_MAX / MiB} MiB unread`))
+  #closeIfBackedUp(): void {
+    if (this.#socket.writableLength <= BACKLOG_BYTES_MAX) return
+    this.close(new Error(`the peer left ${BACKLOG_BYTES_MAX / MiB} MiB unread`))
   }
 
   #take(opaque: number): OpenCall | undefined {

@@ -13,7 +13,7 @@ import {
 } from '@skiffmq/protocol'
 import { Connection } from './connection.ts'
 import type { Dispatch } from './dispatcher.ts'
-import { sniff } from './sniff.ts'
+import { sniff, type Protocol } from './sniff.ts'
 
 export const DEFAULT_HOST = '127.0.0.1'
 /** How long a socket may stay open before its first bytes. RocketMQ closes idle ones after as long. */
@@ -44,7 +44,7 @@ interface Surroundings {
   logger: Logger
 }
 
-/** Binds the port. Call `serve` in the same tick; the step between exists because a service may need the address. */
+/** Binds the port. Connections wait until `serve` is called, which is a step of its own as a service may need the address. */
 export async function openPort(bind: Address, surroundings: Surroundings): Promise<Port> {
   const server = createServer()
   try {
@@ -75,6 +75,8 @@ export class Port {
   readonly #server: Server
   readonly #surroundings: Surroundings
   readonly #sockets = new Set<Socket>()
+  readonly #service: Promise<Service>
+  #provide: (service: Service) => void = ignore
   #http: Promise<HttpServer> | undefined
 
   constructor(server: Server, surroundings: Surroundings) {
@@ -82,10 +84,12 @@ export class Port {
     this.address = { host, port }
     this.#server = server.on('error', (err) => surroundings.logger.error({ err }, 'Cannot accept a connection'))
     this.#surroundings = surroundings
+    this.#service = new Promise((resolve) => (this.#provide = resolve))
+    server.on('connection', (socket) => this.#accept(socket))
   }
 
   serve(service: Service): void {
-    this.#server.on('connection', (socket) => this.#accept(socket, service))
+    this.#provide(service)
   }
 
   /** Drops every connection. */
@@ -99,7 +103,7 @@ export class Port {
     await closed
   }
 
-  #accept(socket: Socket, service: Service): void {
+  #accept(socket: Socket): void {
     const { clock, logger } = this.#surroundings
     const { remoteAddress: host, remotePort: port } = socket
     if (host === undefined || port === undefined) return void socket.destroy() // Already gone.
@@ -111,13 +115,14 @@ export class Port {
       cancelTimeout()
       this.#sockets.delete(socket)
     })
-    sniff(socket, (protocol) => {
+    const handOver = (service: Service, protocol: Protocol): void => {
       cancelTimeout()
       if (protocol === 'remoting') return this.#serveRemoting(socket, peer, service)
       if (protocol === 'http') return this.#serveHttp(socket, service)
       logger.warn({ peer: formatAddress(peer) }, `A client spoke ${protocol}; this port serves plain Remoting and HTTP`)
       socket.destroy()
-    })
+    }
+    void this.#service.then((service) => sniff(socket, (protocol) => handOver(service, protocol)))
   }
 
   #serveRemoting(socket: Socket, peer: Address, { dispatch }: Service): void {

@@ -15,7 +15,7 @@ export interface Appended {
   /** Of the first record; the others follow it. */
   queueOffset: number
   commitLogOffsets: number[]
-  /** False if the records are in the log, but the sync that should have followed took too long. */
+  /** False if the records are in the log, but the sync that should have followed failed or took too long. */
   inTime: boolean
 }
 

@@ -45,8 +45,8 @@ export class Queues {
     this.#unwrittenSlots++
   }
 
-  has(topic: string): boolean {
-    return this.#byTopic.has(topic)
+  of(topic: string): QueueIndex[] {
+    return [...(this.#byTopic.get(topic)?.values() ?? [])]
   }
 
   drop(topic: string): void {

@@ -119,6 +119,19 @@ test.each([
   expect(readFileSync(path(SEGMENT))).toEqual(before)
 })
 
+test('a hole that wipes out several entries, sizes and all, is not taken for a torn tail', async () => {
+  const { folder, path } = await folderWith(Array(20).fill('x'))
+  writeFileSync(path(SEGMENT), readFileSync(path(SEGMENT)).fill(0, 300, 812))
+  expect(() => openStore(folder)).toThrow('more of the log follows it')
+})
+
+test('a torn message whose body is itself a log is still a torn tail', async () => {
+  const inner = await folderWith(['a', 'b'])
+  const { folder, path } = await folderWith(['kept', readFileSync(inner.path(SEGMENT))])
+  truncateSync(path(SEGMENT), statSync(path(SEGMENT)).size - 1)
+  expect(openStore(folder).bodies()).toEqual(['kept'])
+})
+
 test('damage behind the checkpoint is found on reading, and is not served', async () => {
   const { folder, path } = await folderWith(['first', 'second', 'third'], { checkpoint: true })
   flipByteOf(path(SEGMENT), 'second')

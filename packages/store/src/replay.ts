@@ -1,4 +1,4 @@
-import { MiB, type Logger } from '@skiffmq/protocol'
+import { commitLogOffsetIn, MiB, RECORD_MAGIC, RECORD_MAGIC_AT, type Logger } from '@skiffmq/protocol'
 import type { Disk } from './disk.ts'
 import { ENVELOPE_BYTES, openEntry, statedEntryBytes, type Entry } from './entry.ts'
 import { DamagedLog, listSegments, placeOf, SEGMENT_SPAN, segmentPath } from './segments.ts'
@@ -25,7 +25,7 @@ export function replay(disk: Disk, fromOffset: number, logger: Logger, apply: (e
 
     const isLast = segment === segments.at(-1)
     if (position < reader.size) {
-      if (!isLast || reader.hasEntryAfter(position)) {
+      if (!isLast || reader.hasMessageAfter(position)) {
         throw new DamagedLog(disk, endOffset, 'an entry fails its checksum, and more of the log follows it')
       }
       disk.truncate(reader.path, position)
@@ -58,10 +58,18 @@ class SegmentReader {
     return openEntry(this.#bytesAt(position, entryBytes), this.#baseOffset + position)
   }
 
-  /** Whether a sound entry follows the bad one at `position`, which a write that was cut short cannot explain. */
-  hasEntryAfter(position: number): boolean {
-    const entryBytes = this.#statedBytesAt(position)
-    return entryBytes !== undefined && this.entryAt(position + entryBytes) !== undefined
+  /** Whether a sound message lies anywhere behind the bad entry at `position`, which a write cut short cannot explain. */
+  hasMessageAfter(position: number): boolean {
+    for (let from = position; from < this.size; from += READ_AHEAD_BYTES) {
+      const bytes = this.#disk.read(this.path, from, READ_AHEAD_BYTES + RECORD_MAGIC.length - 1)
+      for (let found = bytes.indexOf(RECORD_MAGIC); found >= 0; found = bytes.indexOf(RECORD_MAGIC, found + 1)) {
+        const start = from + found - RECORD_MAGIC_AT - ENVELOPE_BYTES
+        const entry = start > position ? this.entryAt(start) : undefined
+        // A record names its own offset, which tells it from a piece of some log that was sent as a body.
+        if (entry && commitLogOffsetIn(entry.payload) === entry.commitLogOffset) return true
+      }
+    }
+    return false
   }
 
   #statedBytesAt(position: number): number | undefined {

@@ -151,7 +151,7 @@ describe('flushing', () => {
     const first = put('a')
     await clock.advance(0)
     syncs[0].reject(new Error('EIO'))
-    await expect(first).rejects.toThrow('EIO')
+    expect((await first).inTime).toBe(false)
     await expect(put('b')).rejects.toThrow('until the broker is restarted')
   })
 })

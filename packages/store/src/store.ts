@@ -49,10 +49,13 @@ export class Store {
     const endOffset = replay(disk, checkpoints.savedOffset, logger, (entry) => queues.apply(entry))
     const log = new CommitLog(disk, endOffset, segmentBytes)
 
+    // A sync that fails counts as a late one, since the records are in the log and may be read.
     async function awaitSync(): Promise<boolean> {
-      const synced = log.sync()
-      if (!(await settlesWithin(clock, SYNC_TIMEOUT_MS, synced))) return false
-      return synced.then(() => true)
+      const synced = log.sync().then(
+        () => true,
+        () => false,
+      )
+      return (await settlesWithin(clock, SYNC_TIMEOUT_MS, synced)) && synced
     }
 
     this.#log = log
@@ -85,6 +88,13 @@ export class Store {
     return { minOffset, maxOffset }
   }
 
+  /** When the topic's newest message was stored. */
+  newestStoreTime(topic: string): number | undefined {
+    const slots = this.#queues.of(topic).filter(({ state }) => state.maxOffset > state.minOffset)
+    const times = slots.flatMap((queue) => queue.slots(queue.state.maxOffset - 1, 1)).map((slot) => slot.storeTimestamp)
+    return times.length > 0 ? Math.max(...times) : undefined
+  }
+
   /** Wire records from `queueOffset` on: as many as the limits allow, but one at least if there is one. */
   read(topic: string, queueId: number, queueOffset: number, limits: { count: number; bytes: number }): Buffer[] {
     const queue = this.#queues.find(topic, queueId)
@@ -108,7 +118,7 @@ export class Store {
   /** Forgets a topic's messages for good, even across power loss. Its queues start again at offset 0. */
   dropTopic(topic: string): void {
     this.#appender.writeWaiting()
-    if (!this.#queues.has(topic)) return
+    if (this.#queues.of(topic).length === 0) return
     const entry = Buffer.concat([Buffer.alloc(ENVELOPE_BYTES), Buffer.from(topic)])
     sealEntry(entry, EntryKind.TOPIC_DROPPED)
     this.#log.append(entry.length, () => entry)

@@ -76,11 +76,11 @@ async function update(topic: string, { queues, permission, ordered, ...flags }: 
 
 async function remove(topic: string, flags: ClientFlags): Promise<void> {
   await withAdmin(flags, async (admin) => {
-    const wasListed = (await admin.listTopics()).includes(topic)
-    // Even so, since a broker that is down may have it.
-    await admin.deleteTopic(topic)
-    if (!wasListed)
-      throw new SkiffError('NO_ROUTE', `No running broker had the topic ${topic}. See skiffmq topic list.`)
+    if ((await admin.listTopics()).includes(topic)) return admin.deleteTopic(topic)
+    throw new SkiffError(
+      'NO_ROUTE',
+      `No running broker has the topic ${topic}; nothing was deleted. See skiffmq topic list.`,
+    )
   })
   if (flags.json) printJson({ topic, deleted: true })
   else printLine(`Deleted ${topic}`)

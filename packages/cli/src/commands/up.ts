@@ -4,7 +4,6 @@ import { InvalidArgumentError, type Command } from 'commander'
 import {
   addOptions,
   brokerFlags,
-  portNumber,
   repeated,
   serverFlags,
   setting,
@@ -35,7 +34,7 @@ export function upCommand(program: Command): void {
     ...brokerFlags(),
     setting('--advertise <host>', 'the host that routes give to clients (default: where brokers listen)'),
     setting('--broker-port <port>', "the first broker's port; the rest go up by 10 (default: 10911)").argParser(
-      portNumber,
+      wholeNumber(0, 65_000),
     ),
     ...serverFlags(NAME_SERVER_PORT),
   ]).action(run)

@@ -56,7 +56,7 @@ export class Admin implements AsyncDisposable {
   /** Creates the topic on every broker, or updates it there. Returns once every name server that is up routes it. */
   async createTopic(topic: string, options: TopicOptions = {}): Promise<void> {
     const changes = checkedChanges(topic, options)
-    const brokers = await this.#calls.brokers()
+    const brokers = await this.#brokers()
     if (brokers.length === 0) throw new SkiffError('NO_ROUTE', 'No broker is registered. Start one, and try again.')
     await this.#put(topic, changes, brokers)
   }
@@ -70,7 +70,7 @@ export class Admin implements AsyncDisposable {
   /** Deletes the topic and its messages. A skiffmq broker that is down drops its copy when it returns. */
   async deleteTopic(topic: string): Promise<void> {
     checkName(topic)
-    const brokers = await this.#calls.brokers()
+    const brokers = await this.#brokers()
     await Promise.all(brokers.map((broker) => this.#calls.askBroker(broker, 'deleteTopic', { topic })))
     await this.#onEveryNameServer((address) => this.#calls.at(address, 'deleteRoute', { topic }))
   }
@@ -92,6 +92,12 @@ export class Admin implements AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close()
+  }
+
+  /** Those that any name server knows, since one that has just restarted may know only some. */
+  async #brokers(): Promise<BrokerAddress[]> {
+    const known = await this.#onEveryNameServer((address) => this.#calls.brokersAt(address))
+    return [...new Map(known.flat().map((broker) => [broker.brokerName, broker])).values()]
   }
 
   async #put(topic: string, changes: Partial<TopicConfig>, brokers: BrokerAddress[]): Promise<void> {
@@ -127,6 +133,7 @@ export class Admin implements AsyncDisposable {
 
   /** One that is down is passed over: brokers tell it everything when it returns. */
   async #onEveryNameServer<Result>(work: (address: string) => Promise<Result>): Promise<Result[]> {
+    this.#calls.checkOpen()
     const failures = new Map<string, unknown>()
     const results: Result[] = []
     const on = (address: string): Promise<unknown> =>

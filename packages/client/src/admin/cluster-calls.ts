@@ -46,7 +46,7 @@ export class ClusterCalls {
     name: Name,
     request: RequestOf<Name>,
   ): Promise<ReplyOf<Name> | undefined> {
-    if (this.#closed) throw new SkiffError('CLOSED', 'This client is closed. Connect a new one.')
+    this.checkOpen()
     return this.nameServers.ask((address) => this.at(address, name, request))
   }
 
@@ -70,10 +70,14 @@ export class ClusterCalls {
     throw new SkiffError('NO_ROUTE', `No registered broker has the topic ${quote(topic)}. See skiffmq topic list.`)
   }
 
-  /** Every registered master, by name. */
-  async brokers(): Promise<BrokerAddress[]> {
-    const reply = await this.askNameServer('getClusterInfo', {})
-    return mastersOf({ brokerDatas: [...(reply?.body.brokerAddrTable.values() ?? [])] })
+  /** The masters that one name server knows. Rejects as `at` does. */
+  async brokersAt(nameServer: string): Promise<BrokerAddress[]> {
+    const { body } = await this.at(nameServer, 'getClusterInfo', {})
+    return mastersOf({ brokerDatas: [...body.brokerAddrTable.values()] })
+  }
+
+  checkOpen(): void {
+    if (this.#closed) throw new SkiffError('CLOSED', 'This client is closed. Connect a new one.')
   }
 
   close(): Promise<void> {

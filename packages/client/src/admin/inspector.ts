@@ -41,8 +41,7 @@ export class Inspector implements AsyncDisposable {
   async status(): Promise<ClusterStatus> {
     const known = new Map<string, BrokerAddress & { nameServer: string }>()
     const askNameServer = async (address: string): Promise<void> => {
-      const { body } = await this.#calls.at(address, 'getClusterInfo', {})
-      for (const broker of mastersOf({ brokerDatas: [...body.brokerAddrTable.values()] })) {
+      for (const broker of await this.#calls.brokersAt(address)) {
         known.set(broker.brokerName, { ...broker, nameServer: address })
       }
     }

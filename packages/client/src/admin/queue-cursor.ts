@@ -1,4 +1,13 @@
-import { decodeRecords, storedMessage, type MessageRecord, type Queue, type StoredMessage } from '@skiffmq/protocol'
+import {
+  decodeRecords,
+  storedMessage,
+  type MessageRecord,
+  type Queue,
+  type ReplyOf,
+  type StoredMessage,
+} from '@skiffmq/protocol'
+import { SkiffError } from '../errors.ts'
+import { isMissingTopic } from '../routes/name-servers.ts'
 import type { BrokerAddress, ClusterCalls } from './cluster-calls.ts'
 
 /** A plain pull: it names its own subscription, does not wait, and commits nothing. */
@@ -44,15 +53,25 @@ export class QueueCursor {
 
   async fill(): Promise<void> {
     while (this.#page.length === 0 && this.#nextOffset < this.#endOffset) {
-      const pulled = await this.#calls.askBroker(this.broker, 'pull', {
+      const pulled = await this.#pull()
+      this.#endOffset = Math.min(this.#endOffset, pulled.maxOffset)
+      this.#page = decodeRecords(pulled.records)
+      if (pulled.nextBeginOffset === this.#nextOffset) return
+      // A queue that ends before our place belongs to a topic that was deleted and made again.
+      this.#nextOffset = pulled.maxOffset < this.#nextOffset ? pulled.minOffset : pulled.nextBeginOffset
+    }
+  }
+
+  async #pull(): Promise<ReplyOf<'pull'>> {
+    try {
+      return await this.#calls.askBroker(this.broker, 'pull', {
         ...PLAIN_PULL,
         ...this.queue,
         queueOffset: this.#nextOffset,
       })
-      this.#endOffset = Math.min(this.#endOffset, pulled.maxOffset)
-      this.#page = decodeRecords(pulled.records)
-      if (pulled.nextBeginOffset === this.#nextOffset) return
-      this.#nextOffset = pulled.nextBeginOffset
+    } catch (error) {
+      if (error instanceof SkiffError && isMissingTopic(error.cause)) this.#nextOffset = 0
+      throw error
     }
   }
 

@@ -23,23 +23,22 @@ export async function* readTopic(
 ): AsyncGenerator<StoredMessage> {
   const { follow = false, signal, onProblem } = options
   const cursors = new Map<string, QueueCursor>()
-  // Queues that appear later are new, and all that they hold came after "latest".
+  // Queues that are found at once start at their end. One found later may be new, or on a broker that was down.
   let skipBacklog = options.from === 'latest'
+  const sinceMs = skipBacklog ? calls.clock.wallMs() : -Infinity
+  const foundLater = new Set<QueueCursor>()
 
-  async function findQueues(): Promise<void> {
+  async function findQueues(atEnd: boolean): Promise<void> {
     const open = async ({ broker, queue }: { broker: BrokerAddress; queue: Queue }): Promise<void> => {
       const key = `${queue.queueId}@${queue.brokerName}`
       const known = cursors.get(key)
       if (known) return void (known.broker = broker)
-      const offset = skipBacklog ? (await calls.askBroker(broker, 'getMaxOffset', queue)).offset : 0
-      cursors.set(key, new QueueCursor(calls, broker, queue, offset))
+      const offset = atEnd ? (await calls.askBroker(broker, 'getMaxOffset', queue)).offset : 0
+      const cursor = new QueueCursor(calls, broker, queue, offset)
+      cursors.set(key, cursor)
+      if (!atEnd) foundLater.add(cursor)
     }
-    const queues = await readableQueues(calls, topic).catch((error: unknown) => {
-      if (error instanceof SkiffError && error.code === 'NO_ROUTE') skipBacklog = false
-      throw error
-    })
-    await Promise.all(queues.map(open))
-    skipBacklog = false
+    await Promise.all((await readableQueues(calls, topic)).map(open))
   }
 
   function tolerate(error: unknown): void {
@@ -48,11 +47,12 @@ export async function* readTopic(
   }
 
   while (!signal?.aborted) {
-    await findQueues().catch(tolerate)
+    await findQueues(skipBacklog).catch(tolerate)
+    skipBacklog = false
     await Promise.all([...cursors.values()].map((cursor) => cursor.beginPass().catch(tolerate)))
     for (let cursor = earliest(cursors.values()); cursor && !signal?.aborted; cursor = earliest(cursors.values())) {
       const message = cursor.take()
-      if (message) yield message
+      if (message && !(foundLater.has(cursor) && message.storedAt.getTime() < sinceMs)) yield message
       await cursor.fill().catch(tolerate)
     }
     if (!follow) return

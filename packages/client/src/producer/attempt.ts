@@ -13,7 +13,7 @@ export interface AttemptParts {
   transport: Pick<Transport, 'send' | 'sendOneway'>
   /** Tells the fault table, and whoever else must know of a failure. */
   judge(queue: Queue, startedAtMs: number, verdict: Verdict): void
-  clock: Pick<Clock, 'nowMs'>
+  attentiveClock: Pick<Clock, 'nowMs'>
   logger: Logger
 }
 
@@ -51,16 +51,16 @@ export class SendAttempt {
     this.#parts = parts
     this.#plan = plan
     this.#context = parts.hooks.before || parts.hooks.after ? contextOf(parts, plan) : undefined
-    this.#startedAtMs = parts.clock.nowMs()
+    this.#startedAtMs = parts.attentiveClock.nowMs()
   }
 
   start(): void {
-    const { transport, clock } = this.#parts
+    const { transport, attentiveClock } = this.#parts
     const { mode, address, parcel, queue, timeoutMs } = this.#plan
     this.#callHook('before')
     if (this.#ended) return // The hook aborted the send.
 
-    this.#startedAtMs = clock.nowMs()
+    this.#startedAtMs = attentiveClock.nowMs()
     const failed = (error: unknown): void => this.#failed(error)
     if (mode === 'oneway')
       transport.sendOneway(address, parcel, queue.queueId, timeoutMs).then(() => this.#stored(), failed)
@@ -125,7 +125,7 @@ export class SendAttempt {
   }
 
   #elapsedMs(): number {
-    return this.#parts.clock.nowMs() - this.#startedAtMs
+    return this.#parts.attentiveClock.nowMs() - this.#startedAtMs
   }
 
   #callHook(name: keyof SendHooks): void {

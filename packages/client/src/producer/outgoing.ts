@@ -37,7 +37,13 @@ export interface Packing {
   clock: { wallMs(): number }
 }
 
+/** Room for the properties that brokers add. */
+const OWN_PROPERTIES_BYTES_MAX = PROPERTIES_BYTES_MAX - 128
+
 const text = v.string('a string')
+// Unknown members pass, so that a message which was read can be sent on. These are more likely slips.
+const slipFor = (meant: string): v.OptionalSchema<v.GenericSchema, undefined> =>
+  v.optional(v.custom(() => false, `written as ${meant}`))
 const messageSchema = v.object(
   {
     topic: text,
@@ -48,6 +54,9 @@ const messageSchema = v.object(
     tag: v.optional(text),
     keys: v.optional(v.array(text, 'a list of strings')),
     properties: v.optional(stringRecord),
+    tags: slipFor('tag'),
+    key: slipFor('keys, a list'),
+    delay: slipFor('delayLevel or deliverAt'),
     delayLevel: v.optional(integerFrom(0, 18)),
     deliverAt: v.optional(
       v.custom<Date | number>(
@@ -140,9 +149,9 @@ function pack(
 
   const encoded = encodeProperties(properties)
   const size = Buffer.byteLength(encoded)
-  if (size > PROPERTIES_BYTES_MAX) {
+  if (size > OWN_PROPERTIES_BYTES_MAX) {
     throw invalid(
-      `The tag, keys and properties take ${size} bytes; the limit is ${PROPERTIES_BYTES_MAX}. Move some to the body.`,
+      `The tag, keys and properties take ${size} bytes; the limit is ${OWN_PROPERTIES_BYTES_MAX}. Move some to the body.`,
     )
   }
   return { content: { flag: 0, body: bytes, properties: encoded }, properties, id }

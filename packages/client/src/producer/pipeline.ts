@@ -7,9 +7,11 @@ import { Prober } from '../selection/prober.ts'
 import { latencyFault, roundRobin } from '../selection/selection.ts'
 import { tcpTransport } from '../transport/tcp.ts'
 import type { Transport } from '../transport/transport.ts'
+import { attentiveClock } from './attentive-clock.ts'
 import type { ProducerSettings } from './options.ts'
 import type { Packing } from './outgoing.ts'
 import type { CallParts } from './send-call.ts'
+import { Silence } from './silence.ts'
 
 const EXPIRY_SWEEP_MS = 1000
 
@@ -45,14 +47,18 @@ export function pipeline(
     ...surroundings,
     lookUp: (topic, timeoutMs) => nameServers.ask((address) => transport.getRoute(address, topic, timeoutMs)),
   })
+  const attentive = attentiveClock(clock)
+  const silence = new Silence(clock, attentive)
   const avoids = settings.selection === 'latency-fault'
-  const faults = new Faults(avoids ? settings.faultTable : { penalties: [] }, clock, onFault)
+  const faults = new Faults(avoids ? settings.faultTable : { penalties: [] }, attentive, onFault)
   const prober = settings.probe ? new Prober({ faults, routes, transport, clock }) : undefined
   const stopSweeping = clock.every(EXPIRY_SWEEP_MS, () => faults.announceExpired())
 
   return {
     ...settings,
     clock,
+    attentiveClock: attentive,
+    silence,
     transport,
     routes,
     faults,
@@ -61,12 +67,14 @@ export function pipeline(
     select: avoids ? latencyFault(faults) : roundRobin,
     judge({ topic, brokerName }, startedAtMs, verdict) {
       faults.record(brokerName, startedAtMs, verdict)
+      if (verdict === 'ok') silence.heardFrom(brokerName, startedAtMs)
       if (verdict !== 'failed' && verdict !== 'refused') return
       routes.suspect(topic)
       prober?.watch(brokerName, topic)
     },
     close() {
       stopSweeping()
+      attentive.close()
       prober?.close()
       routes.close()
       return transport.close()

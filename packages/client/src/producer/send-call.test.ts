@@ -165,6 +165,36 @@ describe('hedging', () => {
     expect(story(await send(sendOptions, message))).toBe('a ok')
   })
 
+  test('does not blame a broker for time in which this process was too busy to listen', async () => {
+    const { producer, send, settle, servers, clock, fault } = await scriptedCluster()
+    await send()
+    servers.a = { takesMs: 1510 }
+    const sending = producer.send(order)
+    clock.stall(1500)
+    expect([story(await settle(sending)), fault('a').avoided]).toEqual(['a ok', false])
+  })
+
+  test.each([
+    ['waits for a broker that is working through earlier sends', [600, 1200, 1800], 0, ['a ok', 'a ok', 'a ok']],
+    [
+      'does not wait for a send that later ones have overtaken',
+      [Infinity, 5, 5],
+      450,
+      ['a pending, b ok', 'a ok', 'a ok'],
+    ],
+  ])('%s', async (_, latencies, gapMs, stories) => {
+    const { producer, settle, servers, routes, clock } = await scriptedCluster()
+    routes.orders.queueDatas[0].writeQueueNums = 3
+    const sends = []
+    for (const takesMs of latencies) {
+      servers.a = { takesMs }
+      sends.push(producer.send(order))
+      await clock.advance(gapMs)
+    }
+    expect((await settle(Promise.all(sends))).map(story)).toEqual(stories)
+    expect(clock.nowMs()).toBeLessThanOrEqual(1800)
+  })
+
   test('does not send twice to the only broker', async () => {
     const { send, servers } = await scriptedCluster({}, ['a'])
     servers.a = { takesMs: 2500 }
@@ -250,6 +280,17 @@ describe('an abort', () => {
     expect((await send({ signal: controller.signal })).code).toBe('ABORTED')
     await clock.advance(5000)
     expect(fault('a').avoided).toBe(false)
+  })
+
+  test('reaches many sends through one listener', async () => {
+    const { producer } = await scriptedCluster()
+    const controller = new AbortController()
+    const codes = Array.from({ length: 20 }, () =>
+      producer.send(order, { signal: controller.signal }).catch(({ code }) => code),
+    )
+    expect(getEventListeners(controller.signal, 'abort')).toHaveLength(1)
+    controller.abort()
+    expect(await Promise.all(codes)).toEqual(Array(20).fill('ABORTED'))
   })
 
   test('that never comes leaves no listener behind', async () => {

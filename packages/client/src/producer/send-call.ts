@@ -5,9 +5,11 @@ import type { CachedTopic, RouteCache } from '../routes/route-cache.ts'
 import type { Selection } from '../selection/selection.ts'
 import type { Parcel } from '../transport/transport.ts'
 import { SendAttempt, type AttemptParts } from './attempt.ts'
+import { onAbort } from './on-abort.ts'
 import type { Outgoing } from './outgoing.ts'
 import type { Pin } from './pin.ts'
 import { aborted, attemptsFailed, neverAttempted, nowhereToSend } from './send-errors.ts'
+import type { Silence } from './silence.ts'
 import type { SendMode, SendResult } from './types.ts'
 
 /** Refusals that another broker, or another moment, might not repeat. */
@@ -28,6 +30,7 @@ export interface CallParts extends AttemptParts {
   routes: Pick<RouteCache, 'cached' | 'fetch' | 'fetching'>
   nameServers: readonly string[]
   select: Selection
+  silence: Pick<Silence, 'watch'>
   hedge: boolean
   retryWhenNotStored: boolean
   clock: Clock
@@ -62,6 +65,7 @@ class SendCall {
   /** Stored with a status other than SEND_OK: the answer, unless a retry does better. */
   #fallback: SendResult | undefined
   #cancelHedge: Cancel | undefined
+  #ignoreSignal: Cancel | undefined
   #settled = false
 
   constructor(
@@ -81,13 +85,12 @@ class SendCall {
 
   start(): void {
     const { signal } = this.#plan
-    if (signal?.aborted) return this.handleEvent()
-    signal?.addEventListener('abort', this)
+    if (signal?.aborted) return this.#abort()
+    if (signal) this.#ignoreSignal = onAbort(signal, () => this.#abort())
     this.#prepareAndAttempt().catch((error: unknown) => this.#fail(error))
   }
 
-  /** The abort listener. */
-  handleEvent(): void {
+  #abort(): void {
     const error = aborted(this.#topic, this.#attempts, this.#plan.signal?.reason)
     for (const attempt of this.#attempts) attempt.abandon(error)
     this.#fail(error)
@@ -145,7 +148,7 @@ class SendCall {
 
     const patienceMs = this.#plan.timeoutMs * PATIENCE
     if (this.#parts.hedge && !pinned && outgoing.mayDuplicate && mode !== 'oneway' && patienceMs < timeoutMs) {
-      this.#cancelHedge = this.#parts.clock.after(patienceMs, () => {
+      this.#cancelHedge = this.#parts.silence.watch(queue.brokerName, patienceMs, () => {
         attempt.markOverdue()
         void this.#goOn(attempt)
       })
@@ -214,7 +217,7 @@ class SendCall {
   #settle(): void {
     this.#settled = true
     this.#cancelHedge?.()
-    this.#plan.signal?.removeEventListener('abort', this)
+    this.#ignoreSignal?.()
   }
 }
 

@@ -5,10 +5,12 @@ import { SkiffError } from '../errors.ts'
 /** How long a name server may think before the next is asked as well. */
 const PATIENCE_MS = 300
 
-/** Several name servers used as one. Whichever answered last is asked first. */
+/** Several name servers used as one. One is asked first for as long as it answers promptly. */
 export class NameServers {
   readonly addresses: readonly string[]
   readonly #clock: Clock
+  /** Those that failed, or were slow, when they were last asked. */
+  readonly #troubled = new Set<string>()
   #preferred = 0
 
   constructor(addresses: readonly string[], clock: Clock) {
@@ -16,30 +18,46 @@ export class NameServers {
     this.#clock = clock
   }
 
-  /** The first answer wins; "no such topic" is one, and gives undefined. A slow server is joined, not abandoned. */
+  /**
+   * The first answer wins, and a slow server is joined by the next, not abandoned. "No such topic" gives undefined, but
+   * only after those that seem well have been asked too: one that has just restarted knows nothing yet.
+   */
   ask<Answer>(question: (address: string) => Promise<Answer>): Promise<Answer | undefined> {
-    const waiting = [...this.addresses.slice(this.#preferred), ...this.addresses.slice(0, this.#preferred)]
+    let waiting = [...this.addresses.slice(this.#preferred), ...this.addresses.slice(0, this.#preferred)]
     const failures = new Map<string, unknown>()
     let cancelPatience: Cancel | undefined
-    let answered = false
+    let saidMissing = false
 
     return new Promise((resolve, reject) => {
+      const finish = (answer: Answer | undefined): void => {
+        waiting = []
+        cancelPatience?.()
+        resolve(answer)
+      }
       const askNext = (): void => {
         cancelPatience?.()
         const address = waiting.shift()
-        if (address === undefined) return
-        if (waiting.length > 0) cancelPatience = this.#clock.after(PATIENCE_MS, askNext)
-
+        if (address === undefined) return saidMissing ? finish(undefined) : undefined
+        if (waiting.length > 0 || saidMissing) {
+          cancelPatience = this.#clock.after(PATIENCE_MS, () => {
+            this.#troubled.add(address)
+            askNext()
+          })
+        }
         void unlessMissing(question(address)).then(
           (answer) => {
-            if (!answered) this.#preferred = this.addresses.indexOf(address)
-            answered = true
-            cancelPatience?.()
-            resolve(answer)
+            this.#troubled.delete(address)
+            if (this.#troubled.has(this.addresses[this.#preferred] ?? ''))
+              this.#preferred = this.addresses.indexOf(address)
+            if (answer !== undefined) return finish(answer)
+            saidMissing = true
+            waiting = waiting.filter((other) => !this.#troubled.has(other))
+            askNext()
           },
           (error: unknown) => {
+            this.#troubled.add(address)
             if (failures.set(address, error).size === this.addresses.length) reject(noNameServer(failures))
-            else if (!answered) askNext()
+            else askNext()
           },
         )
       }
@@ -48,11 +66,15 @@ export class NameServers {
   }
 }
 
+export function isMissingTopic(error: unknown): boolean {
+  return error instanceof Refusal && error.code === ResponseCode.TOPIC_NOT_EXIST
+}
+
 export async function unlessMissing<Answer>(answer: Promise<Answer>): Promise<Answer | undefined> {
   try {
     return await answer
   } catch (error) {
-    if (error instanceof Refusal && error.code === ResponseCode.TOPIC_NOT_EXIST) return undefined
+    if (isMissingTopic(error)) return undefined
     throw error
   }
 }

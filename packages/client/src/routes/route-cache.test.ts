@@ -115,6 +115,19 @@ describe('of two name servers', () => {
     expect(story(await send())).toBe('a ok')
   })
 
+  test('one that has restarted empty does not hide the route that the other has', async () => {
+    const { send, servers } = await start()
+    servers.first = { routes: {} }
+    expect(story(await send())).toBe('a ok')
+  })
+
+  test('one that is frozen delays the news that a topic does not exist only once', async () => {
+    const { send, servers, routes, clock } = await start()
+    servers.second = frozen
+    routes.orders = undefined
+    expect([(await send()).code, (await send()).code, clock.nowMs()]).toEqual(['NO_ROUTE', 'NO_ROUTE', 300])
+  })
+
   test('both are named when neither answers', async () => {
     const { send, servers } = await start()
     Object.assign(servers, { first: dead, second: dead })

@@ -34,6 +34,8 @@ export interface TopicEvent {
   /** `removed` is from this broker alone; `deleted` is from the whole cluster. */
   kind: 'created' | 'autoCreated' | 'removed' | 'deleted'
   at: number
+  /** When it was last deleted from the cluster. It outlasts a later creation, for brokers that missed both. */
+  deletedAt?: number | undefined
 }
 
 export function topicConfig(topicName: string, queues: number, perm: number = Perm.READ_WRITE): TopicConfig {
@@ -81,5 +83,9 @@ export const topicTableEntries = {
 export const topicTableSchema: Schema<TopicTable> = v.object(topicTableEntries)
 
 export const topicEventsSchema: Schema<Map<string, TopicEvent>> = table(
-  v.object({ kind: v.picklist(['created', 'autoCreated', 'removed', 'deleted']), at: integer }),
+  v.object({
+    kind: v.picklist(['created', 'autoCreated', 'removed', 'deleted']),
+    at: integer,
+    deletedAt: v.optional(integer),
+  }),
 )

@@ -33,6 +33,15 @@ const MAGIC_V2 = 0xdaa320ab | 0
 const FIXED_BYTES = 83
 const HOST_BITS = SysFlag.BORN_HOST_V6 | SysFlag.STORE_HOST_V6
 
+/** For finding records among damaged bytes. */
+export const RECORD_MAGIC = Buffer.from((MAGIC_V1 >>> 0).toString(16), 'hex')
+export const RECORD_MAGIC_AT = 4
+const COMMIT_LOG_OFFSET_AT = 28
+
+export function commitLogOffsetIn(record: Buffer): number | undefined {
+  return record.length < FIXED_BYTES ? undefined : Number(record.readBigInt64BE(COMMIT_LOG_OFFSET_AT))
+}
+
 export function recordBytes({ bornHost, storeHost, body, topic, properties }: NewRecord): number {
   const textBytes = Buffer.byteLength(topic) + Buffer.byteLength(properties)
   return FIXED_BYTES + bornHost.ip.length + storeHost.ip.length + body.length + textBytes
