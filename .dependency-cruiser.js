@@ -3,9 +3,10 @@ const floors = [
   ['protocol'],
   ['remoting', 'store'],
   ['nameserver', 'broker', 'client'],
+  ['console'],
   ['cluster'],
   ['cli'],
-  ['conformance'],
+  ['bench', 'conformance'],
 ]
 const tests = ['\\.test\\.ts$', '^packages/[^/]+/test/']
 

@@ -100,6 +100,8 @@ importers:
 
   packages/conformance: {}
 
+  packages/console: {}
+
   packages/nameserver: {}
 
   packages/protocol: {}

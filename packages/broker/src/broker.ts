@@ -1,44 +1,25 @@
-import {
-  BROKER_PORT,
-  DEFAULT_CLUSTER,
-  parseAddressList,
-  silentLogger,
-  systemClock,
-  type Clock,
-  type Logger,
-} from '@skiffmq/protocol'
-import { DEFAULT_HOST, openPort } from '@skiffmq/remoting/server'
-import { LocalDisk, type Disk, type FlushMode } from '@skiffmq/store'
-import { openDataFolder } from './data-folder.ts'
-import { addressesOf, checkBrokerName, resolveAdvertised } from './identity.ts'
-import { puller } from './pull.ts'
-import { Registrar } from './registrar.ts'
-import { remotingApi } from './remoting-api.ts'
-import { sender } from './send.ts'
-
-/** How long starting waits for the name servers. A broker that cannot reach them starts anyway, and keeps trying. */
-const FIRST_REGISTRATION_WAIT_MS = 3000
+import { BROKER_PORT, parseAddressList, silentLogger, systemClock, type Clock, type Logger } from '@skiffmq/protocol'
+import { LocalDisk, type Disk } from '@skiffmq/store'
+import { openControlLinks } from './control-links.ts'
+import { ControlledBroker } from './controlled-broker.ts'
+import { checkBrokerName, type Naming } from './identity.ts'
+import type { RunOptions } from './run.ts'
 
 /** What a user can set. All of it survives JSON, to be handed to another process. */
-export interface BrokerSettings {
-  name: string
+export interface BrokerSettings extends Naming, Pick<RunOptions, 'host' | 'flush' | 'autoCreate' | 'permission'> {
   /** A folder, which is created if need be. */
   data: string
   /** One address or several, split by `;` or `,`. */
   nameServer: string | readonly string[]
-  host?: string | undefined
   /** 0 picks a free one. */
   port?: number | undefined
-  /** `HOST` or `HOST:PORT`: where clients should dial, if not where the broker listens. */
-  advertise?: string | undefined
-  flush?: FlushMode | undefined
-  autoCreate?: boolean | undefined
-  permission?: 'rw' | 'r' | undefined
+  /** Take orders from the name servers to kill, freeze, slow and so on. */
+  allowFaults?: boolean | undefined
 }
 
 export interface BrokerOptions extends BrokerSettings {
-  /** Used in place of the `data` folder. */
-  disk?: Disk | undefined
+  /** Used in place of the `data` folder, at each start. */
+  openDisk?: (() => Disk) | undefined
   clock?: Clock | undefined
   logger?: Logger | undefined
 }
@@ -54,44 +35,18 @@ export interface Broker extends AsyncDisposable {
 }
 
 export async function startBroker(options: BrokerOptions): Promise<Broker> {
-  const {
-    name,
-    host = DEFAULT_HOST,
-    flush = 'async',
-    autoCreate = true,
-    clock = systemClock,
-    logger = silentLogger,
-  } = options
+  const { name, port = BROKER_PORT, clock = systemClock, logger = silentLogger } = options
   checkBrokerName(name)
-  const nameServers = parseAddressList(options.nameServer)
-  const advertised = options.advertise === undefined ? undefined : await resolveAdvertised(options.advertise)
-  const settings = { cluster: DEFAULT_CLUSTER, name, autoCreate, writable: options.permission !== 'r', clock, logger }
+  const openDisk = options.openDisk ?? (() => new LocalDisk(options.data))
+  const settings = { ...options, nameServers: parseAddressList(options.nameServer), port, openDisk, clock, logger }
 
-  // The port comes first, so that a broker started twice stops before it touches the running one's files.
-  const port = await openPort({ host, port: options.port ?? BROKER_PORT }, { clock, logger })
-  const data = await openDataFolder({ ...settings, flush, disk: options.disk ?? new LocalDisk(options.data) }).catch(
-    async (error: unknown) => {
-      await port.close()
-      throw error
-    },
-  )
+  const broker = await ControlledBroker.start(settings)
+  const closeControlLinks = options.allowFaults ? await openControlLinks(broker, settings) : undefined
 
-  const core = { ...settings, ...addressesOf(port.address, advertised), store: data.store, topics: data.topics }
-  const registrar = new Registrar(nameServers, core)
-  const parts = { ...core, registrar, send: sender({ ...core, registrar }), pull: puller(core) }
-  port.serve({ dispatch: remotingApi(parts), loadHttp: async () => (await import('./http-api.ts')).httpApi(parts) })
-
-  data.topics.onChange = () => registrar.register()
-  registrar.register()
-  await registrar.caughtUp(FIRST_REGISTRATION_WAIT_MS)
-
-  let closing: Promise<void> | undefined
-  async function stop(): Promise<void> {
-    await registrar.close()
-    await data.store.close()
-    await port.close()
-    await data.close()
+  function close(): Promise<void> {
+    closeControlLinks?.()
+    return broker.close()
   }
-  const close = (): Promise<void> => (closing ??= stop())
-  return { name, address: core.address, port: port.address.port, close, [Symbol.asyncDispose]: close }
+  const { identity, bound } = broker.place
+  return { name, address: identity.address, port: bound.port, close, [Symbol.asyncDispose]: close }
 }

@@ -15,23 +15,24 @@ interface Options {
 export interface DataFolder {
   store: Store
   topics: Topics
-  close(): Promise<void>
+  /** Lets go of the files as they are. Close the store first for a clean stop. */
+  abandon(): void
 }
 
 /** Opens everything that a broker keeps on disk. */
-export async function openDataFolder(options: Options): Promise<DataFolder> {
+export function openDataFolder(options: Options): DataFolder {
   const { disk } = options
   let store: Store | undefined
-  async function close(): Promise<void> {
-    await store?.close()
+  function abandon(): void {
+    store?.abandon()
     disk.close()
   }
 
   try {
     store = new Store(options)
-    return { store, topics: new Topics({ ...options, store }), close }
+    return { store, topics: new Topics({ ...options, store }), abandon }
   } catch (error) {
-    await close()
+    abandon()
     throw explained(error, disk.locate('.'))
   }
 }

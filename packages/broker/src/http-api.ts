@@ -6,7 +6,7 @@ import {
   type MessageContent,
 } from '@skiffmq/protocol'
 import { callerOf, httpServer, type HttpApp } from '@skiffmq/remoting/http'
-import type { HttpServer } from '@skiffmq/remoting/server'
+import type { Gate, HttpServer } from '@skiffmq/remoting/server'
 import type * as v from 'valibot'
 import { readPage, type ReadingBroker } from './http-read.ts'
 import {
@@ -23,6 +23,7 @@ import type { Send } from './send.ts'
 interface Parts extends ReadingBroker {
   send: Send
   registrar: { isRegistered: boolean }
+  gate: Pick<Gate, 'opened'>
   clock: { wallMs(): number }
   logger: Logger
 }
@@ -57,7 +58,7 @@ export function httpApi(broker: Parts): Promise<HttpServer> {
 
   const whyNotReady = (): string | undefined =>
     registrar.isRegistered ? undefined : `${name} is not registered with any name server.`
-  return httpServer({ title: 'skiffmq broker', addRoutes, whyNotReady }, logger)
+  return httpServer({ title: 'skiffmq broker', addRoutes, whyNotReady, admit: () => broker.gate.opened }, logger)
 }
 
 function contentOf(message: v.InferOutput<typeof messageBody>): MessageContent {

@@ -1,4 +1,4 @@
-import { bodyToText, decodeRecords, MiB, storedMessage } from '@skiffmq/protocol'
+import { decodeRecords, messageToJson, MiB, storedMessage } from '@skiffmq/protocol'
 import type * as v from 'valibot'
 import type { readQuery, readReply } from './http-schemas.ts'
 import type { Pull } from './pull.ts'
@@ -37,14 +37,9 @@ export function readPage(
 
     for (const record of records.flatMap(decodeRecords)) {
       if (bytesLeft <= 0) break
-      const { topic: _, body, bornAt, storedAt, ...rest } = storedMessage(record, name)
-      page.messages.push({
-        ...bodyToText(body, query.encoding),
-        ...rest,
-        bornAt: bornAt.toJSON(),
-        storedAt: storedAt.toJSON(),
-      })
-      bytesLeft -= body.length + record.properties.length
+      const message = storedMessage(record, name)
+      page.messages.push(messageToJson(message, query.encoding))
+      bytesLeft -= message.body.length + record.properties.length
       nextOffset++
     }
     page.queues.push({ queueId, minOffset, maxOffset, nextOffset })

@@ -1,4 +1,14 @@
-import { DEFAULT_TOPIC_QUEUES, integerFrom, stringRecord, TEMPLATE_TOPIC } from '@skiffmq/protocol'
+import {
+  bodyEncodingSchema,
+  DEFAULT_TOPIC_QUEUES,
+  integerFrom,
+  messageJsonSchema,
+  queueSchema,
+  SEND_STATUSES,
+  sentJsonEntries,
+  TEMPLATE_TOPIC,
+} from '@skiffmq/protocol'
+import { countFrom } from '@skiffmq/remoting/http'
 import * as v from 'valibot'
 
 const READ_COUNT_MAX = 1000
@@ -11,15 +21,10 @@ function member<Schema extends v.GenericSchema>(
 }
 
 const int32 = integerFrom(-(2 ** 31), 2 ** 31 - 1)
-const encoding = v.picklist(['utf8', 'base64'], '"utf8" or "base64"')
 const text = v.string('a string')
 
 const message = {
-  body: text,
-  encoding: member(v.optional(encoding, 'utf8'), 'How body is written'),
-  tag: v.optional(text),
-  keys: v.optional(v.array(text, 'a list of strings')),
-  properties: v.optional(stringRecord),
+  ...sentJsonEntries,
   flag: member(v.optional(int32, 0), "The application's own 32 bits"),
 }
 
@@ -39,19 +44,13 @@ export const messageBody = v.strictObject(message, 'a JSON object')
 export const sendBody = v.strictObject({ ...message, ...header }, 'a JSON object')
 export const batchBody = v.strictObject({ messages: v.array(messageBody, 'a list'), ...header }, 'a JSON object')
 
-const queue = v.object({ topic: v.string(), brokerName: v.string(), queueId: v.number() })
-
 export const sentReply = v.object({
-  status: v.picklist(['SEND_OK', 'FLUSH_DISK_TIMEOUT']),
+  status: v.picklist(SEND_STATUSES),
   messageId: v.string(),
   offsetMessageId: v.string(),
-  queue,
+  queue: queueSchema,
   queueOffset: v.number(),
 })
-
-function countFrom(min: number, max: number): v.GenericSchema<string, number> {
-  return v.pipe(v.string('given once'), v.digits('a whole number'), v.transform(Number), integerFrom(min, max))
-}
 
 export const readQuery = v.strictObject({
   queueId: member(v.optional(countFrom(0, 2 ** 31 - 1)), 'By default every queue'),
@@ -60,28 +59,11 @@ export const readQuery = v.strictObject({
     'Where to start in each queue; by default its oldest',
   ),
   limit: member(v.optional(countFrom(1, READ_COUNT_MAX), '100'), `Messages in all, up to ${READ_COUNT_MAX}`),
-  encoding: member(v.optional(encoding, 'utf8'), 'A body that is not UTF-8 comes as base64 anyway'),
+  encoding: member(v.optional(bodyEncodingSchema, 'utf8'), 'A body that is not UTF-8 comes as base64 anyway'),
 })
 
 export const readReply = v.object({
-  messages: v.array(
-    v.object({
-      body: v.string(),
-      encoding,
-      compression: member(v.optional(v.string()), 'Present if the body is still compressed'),
-      tag: v.optional(v.string()),
-      keys: v.array(v.string()),
-      properties: stringRecord,
-      messageId: v.string(),
-      offsetMessageId: v.string(),
-      queue,
-      queueOffset: v.number(),
-      bornAt: v.nullable(v.string()),
-      bornHost: v.string(),
-      storedAt: v.string(),
-      redeliveries: v.number(),
-    }),
-  ),
+  messages: v.array(messageJsonSchema),
   queues: v.array(
     v.object({ queueId: v.number(), minOffset: v.number(), maxOffset: v.number(), nextOffset: v.number() }),
   ),

@@ -1,6 +1,6 @@
 import { lookup } from 'node:dns/promises'
 import { isIPv6 } from 'node:net'
-import { formatAddress, hostOf, parseAddress, quote, type Address, type Host } from '@skiffmq/protocol'
+import { DEFAULT_CLUSTER, formatAddress, hostOf, parseAddress, quote, type Address, type Host } from '@skiffmq/protocol'
 import { reachableAddress } from '@skiffmq/remoting/server'
 
 /** Who a broker says it is. */
@@ -9,15 +9,18 @@ export interface Identity {
   name: string
   /** The `host:port` that routes give to clients. */
   address: string
-  /** The same as an IP address, which is all that records and offset message ids have room for. */
+  /** The one for clients outside its network, which ask a name server's external port. */
+  externalAddress: string | undefined
+  /** Records and offset message ids have room for one IP address: the external one, if there is one. */
   storeHost: Host
 }
 
-export interface Advertised {
-  host: string
-  port: number | undefined
-  /** Undefined for a name that only the clients can resolve. */
-  ip: string | undefined
+export interface Naming {
+  name: string
+  /** `HOST` or `HOST:PORT`: where clients should dial, if not where the broker listens. */
+  advertise?: string | undefined
+  /** The same, for clients outside its network. */
+  advertiseExternal?: string | undefined
 }
 
 export function checkBrokerName(name: string): void {
@@ -25,22 +28,24 @@ export function checkBrokerName(name: string): void {
   throw new Error(`${quote(name)} cannot name a broker. Use up to 127 ASCII letters, digits and _ . -, as in broker-a.`)
 }
 
-/** Reads `HOST` or `HOST:PORT`. */
-export async function resolveAdvertised(text: string): Promise<Advertised> {
-  const isHostAlone = isIPv6(text) || /^[\w.-]+$/.test(text)
-  const { host, port } = isHostAlone ? { host: text, port: undefined } : parseAddress(text)
+export async function identityOf({ name, advertise, advertiseExternal }: Naming, bound: Address): Promise<Identity> {
+  const own = reachableAddress(bound)
+  const internal = advertise === undefined ? own : withPort(advertise, own.port)
+  const external = advertiseExternal === undefined ? undefined : withPort(advertiseExternal, own.port)
+
+  const { host, port } = external ?? internal
+  // It may be a name that only the clients can resolve.
   const found = await lookup(host, { all: true }).catch(() => [])
-  return { host, port, ip: (found.find(({ family }) => family === 4) ?? found[0])?.address }
+  const ip = (found.find(({ family }) => family === 4) ?? found[0])?.address ?? own.host
+  return {
+    cluster: DEFAULT_CLUSTER,
+    name,
+    address: formatAddress(internal),
+    externalAddress: external && formatAddress(external),
+    storeHost: hostOf({ host: ip, port }),
+  }
 }
 
-export function addressesOf(
-  bound: Address,
-  advertised: Advertised | undefined,
-): Pick<Identity, 'address' | 'storeHost'> {
-  const own = reachableAddress(bound)
-  const port = advertised?.port ?? own.port
-  return {
-    address: formatAddress({ host: advertised?.host ?? own.host, port }),
-    storeHost: hostOf({ host: advertised?.ip ?? own.host, port }),
-  }
+function withPort(text: string, port: number): Address {
+  return isIPv6(text) || /^[\w.-]+$/.test(text) ? { host: text, port } : parseAddress(text)
 }

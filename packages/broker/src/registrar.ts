@@ -3,72 +3,106 @@ import {
   MASTER_ID,
   Perm,
   settlesWithin,
-  type Cancel,
   type Clock,
   type Logger,
   type RequestOf,
 } from '@skiffmq/protocol'
+import { dispatcher, type Connection } from '@skiffmq/remoting'
+import type { Gate } from '@skiffmq/remoting/server'
 import type { Identity } from './identity.ts'
-import { NameServerLink } from './name-server-link.ts'
+import { Link } from './link.ts'
 import type { Topics } from './topics.ts'
 
-const HEARTBEAT_PERIOD_MS = 10_000
 /** A name server drops a broker that misses three heartbeats. */
 const HEARTBEAT_TIMEOUT_MS = 30_000
+const CALL_TIMEOUT_MS = 10_000
+const GOODBYE_TIMEOUT_MS = 1000
 
-interface Parts extends Identity {
+interface Parts {
+  identity: Identity
   writable: boolean
   topics: Pick<Topics, 'all' | 'learn'>
+  gate: Pick<Gate, 'opened'>
   clock: Clock
   logger: Logger
 }
 
 /** Keeps every name server told about this broker. Each has a link of its own, so a frozen one holds up no other. */
 export class Registrar {
-  readonly #links: NameServerLink[]
-  readonly #clock: Clock
-  readonly #stopHeartbeat: Cancel
+  readonly #nameServers: readonly string[]
+  readonly #broker: Parts
+  #links: Link[] = []
   #latest: Promise<unknown> = Promise.resolve()
 
   constructor(nameServers: readonly string[], broker: Parts) {
-    const { topics, clock, logger } = broker
-    const options = { describe: () => describe(broker), learn: topics.learn.bind(topics), clock, logger }
-    this.#links = nameServers.map((address) => new NameServerLink(address, options))
-    this.#clock = clock
-    this.#stopHeartbeat = clock.every(HEARTBEAT_PERIOD_MS, () => this.register())
+    this.#nameServers = nameServers
+    this.#broker = broker
+  }
+
+  get hasJoined(): boolean {
+    return this.#links.length > 0
   }
 
   get isRegistered(): boolean {
-    return this.#links.some((link) => link.isRegistered)
+    return this.#links.some((link) => link.isUp)
+  }
+
+  /** Registers now, and from then on at every heartbeat and reconnect. */
+  join(): void {
+    if (!this.hasJoined) this.#links = this.#nameServers.map((address) => this.#linkTo(address))
+    this.register()
   }
 
   register(): void {
-    this.#latest = Promise.all(this.#links.map((link) => link.register()))
+    this.#latest = Promise.all(this.#links.map((link) => link.greet()))
   }
 
   /** Waits until every name server that can be reached knows the present topics, but no longer than `limitMs`. */
   caughtUp(limitMs: number): Promise<unknown> {
-    return settlesWithin(this.#clock, limitMs, this.#latest)
+    return settlesWithin(this.#broker.clock, limitMs, this.#latest)
   }
 
-  async close(): Promise<void> {
-    this.#stopHeartbeat()
-    await Promise.all(this.#links.map((link) => link.close()))
+  async leave({ sayGoodbye }: { sayGoodbye: boolean }): Promise<void> {
+    const goodbye = (connection: Connection): Promise<unknown> =>
+      connection.call('unregisterBroker', describe(this.#broker), GOODBYE_TIMEOUT_MS)
+    await Promise.all(this.#links.splice(0).map((link) => link.close(sayGoodbye ? goodbye : undefined)))
+  }
+
+  #linkTo(address: string): Link {
+    const { topics, gate, clock, logger } = this.#broker
+    const link: Link = new Link(address, {
+      clock,
+      dispatch: dispatcher({ registerNow: () => link.greet() }, logger),
+      greet: async (connection) => {
+        for (let changed = true; changed && this.#links.includes(link);) {
+          await gate.opened
+          const { body } = await connection.call('registerBroker', describe(this.#broker), CALL_TIMEOUT_MS)
+          changed = body?.topicNews !== undefined && this.#links.includes(link) && topics.learn(body.topicNews)
+        }
+      },
+      onChange(problem) {
+        const remedy = 'Trying again; check that it runs, and that --nameserver names it.'
+        if (problem) logger.warn({}, `Cannot register with the name server at ${address}: ${problem}. ${remedy}`)
+        else logger.info({}, `Registered with the name server at ${address}`)
+      },
+    })
+    return link
   }
 }
 
-function describe({ cluster, name, address, writable, topics }: Parts): RequestOf<'registerBroker'> {
+function describe({ identity, writable, topics }: Parts): RequestOf<'registerBroker'> {
   const { dataVersion, topicConfigTable: configs, topicEvents } = topics.all()
   const allowed = writable ? Perm.ALL : ~Perm.WRITE
   const topicConfigTable = new Map(
     [...configs].map(([topic, config]) => [topic, { ...config, perm: config.perm & allowed }]),
   )
   return {
-    clusterName: cluster,
-    brokerName: name,
-    brokerAddr: address,
+    clusterName: identity.cluster,
+    brokerName: identity.name,
+    brokerAddr: identity.address,
+    externalAddr: identity.externalAddress,
     brokerId: MASTER_ID,
-    haServerAddr: address,
+    haServerAddr: identity.address,
     compressed: false,
     heartbeatTimeoutMillis: HEARTBEAT_TIMEOUT_MS,
     ...encodeRegistration({ topics: { dataVersion, topicConfigTable }, topicEvents }),

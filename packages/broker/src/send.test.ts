@@ -145,7 +145,7 @@ describe.each(WIRES)('with %s', (wire) => {
 
   test('a full disk is refused by name, and sends work again when there is room', async () => {
     const disk = new FaultyDisk(scratchFolder())
-    const { send } = await start({ disk })
+    const { send } = await start({ openDisk: () => disk })
     await send()
     disk.isFull = true
     await expect(send()).rejects.toMatchObject(refusal(14, 'its disk is full'))
@@ -156,7 +156,7 @@ describe.each(WIRES)('with %s', (wire) => {
 
   test('a sync flush that hangs gives FLUSH_DISK_TIMEOUT, with the place of the message', async () => {
     const [disk, clock] = [new FaultyDisk(scratchFolder()), new ManualClock()]
-    const { send, putTopic } = await start({ disk, clock, flush: 'sync' })
+    const { send, putTopic } = await start({ openDisk: () => disk, clock, flush: 'sync' })
     await putTopic('orders')
     const syncs = (disk.heldSyncs = [])
     const sent = send()

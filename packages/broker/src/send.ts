@@ -12,6 +12,7 @@ import {
   type MessageContent,
   type NewRecord,
   type Queue,
+  type ReplyOf,
 } from '@skiffmq/protocol'
 import type { Caller } from '@skiffmq/remoting/server'
 import type { Store } from '@skiffmq/store'
@@ -31,7 +32,7 @@ export interface SendHeader extends SendTarget, RetryCount {
 }
 
 export interface Sent {
-  status: 'SEND_OK' | 'FLUSH_DISK_TIMEOUT'
+  status: ReplyOf<'send'>['status']
   /** Where the messages went, which for a dead letter is not where they were sent. */
   queue: Queue
   queueOffset: number
@@ -42,7 +43,8 @@ export interface Sent {
 
 export type Send = (header: SendHeader, messages: readonly MessageContent[], caller: Caller) => Promise<Sent>
 
-interface Parts extends CheckingBroker, Identity {
+interface Parts extends CheckingBroker {
+  identity: Identity
   topics: Pick<Topics, 'find' | 'put' | 'version'>
   store: Pick<Store, 'append'>
   registrar: { caughtUp(limitMs: number): Promise<unknown> }
@@ -51,7 +53,7 @@ interface Parts extends CheckingBroker, Identity {
 
 /** The one way in for messages, whichever protocol brought them. */
 export function sender(broker: Parts): Send {
-  const { name: brokerName, cluster, storeHost, topics, store, registrar, clock } = broker
+  const { name: brokerName, identity, topics, store, registrar, clock } = broker
   const nextId = uniqueIds(() => clock.wallMs())
   let turn = 0
 
@@ -67,7 +69,7 @@ export function sender(broker: Parts): Send {
   function stamp({ flag, body, properties: sent }: MessageContent, isDead: boolean): MessageContent & { id: string } {
     const properties = decodeProperties(sent)
     const id = properties.get(Property.UNIQUE_ID) ?? nextId()
-    properties.set(Property.UNIQUE_ID, id).set(Property.CLUSTER, cluster).delete(Property.WAIT)
+    properties.set(Property.UNIQUE_ID, id).set(Property.CLUSTER, identity.cluster).delete(Property.WAIT)
     if (isDead) properties.delete(Property.DELAY_LEVEL)
     return { flag, body, properties: encodeProperties(properties), id }
   }
@@ -89,7 +91,7 @@ export function sender(broker: Parts): Send {
       bornTimestamp: header.bornTimestamp,
       bornHost: caller.host,
       storeTimestamp,
-      storeHost,
+      storeHost: identity.storeHost,
       reconsumeTimes: header.reconsumeTimes,
       preparedTransactionOffset: 0,
     }))
@@ -115,13 +117,20 @@ export function sender(broker: Parts): Send {
       queue,
       queueOffset,
       messageId: messages.map(({ id }) => id).join(','),
-      offsetMessageId: commitLogOffsets.map((offset) => offsetMessageId(storeHost, offset)).join(','),
+      offsetMessageId: commitLogOffsets.map((offset) => offsetMessageId(identity.storeHost, offset)).join(','),
     }
   }
 
   function notStored(error: unknown): never {
-    const isFull = errnoOf(error) === 'ENOSPC' || errnoOf(error) === 'EDQUOT'
-    const why = isFull ? 'its disk is full. Free some space; writes resume by themselves.' : messageOf(error)
-    throw new Refusal(ResponseCode.SERVICE_NOT_AVAILABLE, `${brokerName} cannot store the message: ${why}`)
+    if (errnoOf(error) === 'ENOSPC' || errnoOf(error) === 'EDQUOT') throw diskFull(brokerName)
+    throw cannotStore(brokerName, messageOf(error))
   }
+}
+
+export function diskFull(brokerName: string): Refusal {
+  return cannotStore(brokerName, 'its disk is full. Free some space; writes resume by themselves.')
+}
+
+function cannotStore(brokerName: string, why: string): Refusal {
+  return new Refusal(ResponseCode.SERVICE_NOT_AVAILABLE, `${brokerName} cannot store the message: ${why}`)
 }

@@ -87,5 +87,7 @@ test('a data folder that cannot be written is named, with the remedy', async () 
     throw Object.assign(new Error('EACCES'), { code: 'EACCES' })
   }
   const disk = { size: denied, locate: () => '/data', close: () => undefined }
-  await expect(loneBroker({ disk })).rejects.toThrow(/^\/data is not writable by .*user.*Change its owner/)
+  await expect(loneBroker({ openDisk: () => disk })).rejects.toThrow(
+    /^\/data is not writable by .*user.*Change its owner/,
+  )
 })

@@ -2,7 +2,7 @@ import { quote } from '@skiffmq/protocol'
 import { UsageError } from './output.ts'
 
 const PREFIX = 'SKIFFMQ_'
-const SWITCHES = ['SKIFFMQ_JSON', 'SKIFFMQ_NO_AUTO_CREATE']
+const SWITCHES = ['SKIFFMQ_JSON', 'SKIFFMQ_NO_AUTO_CREATE', 'SKIFFMQ_ALLOW_FAULTS', 'SKIFFMQ_NO_ALLOW_FAULTS']
 
 /** The variable that stands in for a flag: SKIFFMQ_PORT for --port. */
 export function variableFor(longFlag: string): string {
@@ -11,13 +11,16 @@ export function variableFor(longFlag: string): string {
 
 /** Commander takes any variable that is set for a yes. People write `=false`, and Compose passes unset ones as empty. */
 export function settleEnvironment(env: NodeJS.ProcessEnv): void {
+  // For a switch that is on by default, `=false` is how people turn it off.
+  for (const flag of ['AUTO_CREATE', 'ALLOW_FAULTS']) {
+    const value = env[PREFIX + flag]?.trim()
+    if (value && !isYes(PREFIX + flag, value)) env[`${PREFIX}NO_${flag}`] = 'true'
+  }
   for (const [name, value = ''] of Object.entries(env)) {
     if (!name.startsWith(PREFIX)) continue
     if (value.trim() === '' || (SWITCHES.includes(name) && !isYes(name, value))) Reflect.deleteProperty(env, name)
     else env[name] = value.trim()
   }
-  if (env.SKIFFMQ_AUTO_CREATE && !isYes('SKIFFMQ_AUTO_CREATE', env.SKIFFMQ_AUTO_CREATE))
-    env.SKIFFMQ_NO_AUTO_CREATE = 'true'
 }
 
 function isYes(name: string, value: string): boolean {

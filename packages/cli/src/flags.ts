@@ -44,6 +44,7 @@ export interface ServerFlags {
   port: number
   host: string
   logLevel: string
+  allowFaults?: boolean
   json?: boolean
 }
 
@@ -58,7 +59,19 @@ export function serverFlags(defaultPort: number): Option[] {
   ]
 }
 
-export type BrokerFlags = Pick<BrokerSettings, 'flush' | 'autoCreate' | 'permission' | 'advertise'> & { data?: string }
+export function allowFaultsFlag(): Option {
+  return setting('--allow-faults', 'take the controls of skiffmq fault and the test kit, from anyone who can connect')
+}
+
+export function externalPortFlag(): Option {
+  const description = "a second port, on which routes give the brokers' --advertise-external addresses"
+  return setting('--external-port <port>', description).argParser(portNumber)
+}
+
+export type BrokerFlags = Pick<
+  BrokerSettings,
+  'flush' | 'autoCreate' | 'permission' | 'advertise' | 'advertiseExternal'
+> & { data?: string }
 
 export function brokerFlags(): Option[] {
   return [
@@ -77,10 +90,10 @@ export interface ClientFlags {
   json?: boolean
 }
 
-export function clientFlags(): Option[] {
+export function clientFlags(timeoutMs = 3000): Option[] {
   return [
     nameServerFlag(),
-    new Option('--timeout <ms>', 'time limit for each request').argParser(wholeNumber(1, 3_600_000)).default(3000),
+    new Option('--timeout <ms>', 'time limit for each request').argParser(wholeNumber(1, 3_600_000)).default(timeoutMs),
     new Option('--json', 'print JSON'),
   ]
 }

@@ -6,6 +6,7 @@ import { description, version } from '../../../package.json'
 import { brokerCommand } from './commands/broker.ts'
 import { consumeCommand } from './commands/consume.ts'
 import { demoCommand } from './commands/demo.ts'
+import { faultCommand } from './commands/fault.ts'
 import { nameServerCommand } from './commands/nameserver.ts'
 import { sendCommand } from './commands/send.ts'
 import { statusCommand } from './commands/status.ts'
@@ -28,6 +29,7 @@ async function main(): Promise<void> {
     consumeCommand,
     topicCommand,
     statusCommand,
+    faultCommand,
   ]
   for (const addTo of commands) addTo(program)
 

@@ -27,10 +27,15 @@ function isLogger(input: unknown): boolean {
   return isObject(input) && Object.keys(silentLogger).every((level) => typeof input[level] === 'function')
 }
 
+export const loggerSchema = v.optional(
+  v.custom<Logger>(isLogger, 'an object with debug, info, warn and error'),
+  () => silentLogger,
+)
+
 export const connectEntries = {
   nameServer: v.optional(v.union([v.string(), v.array(v.string())], 'an address or a list of them')),
   timeoutMs: v.optional(durationMs, 3000),
-  logger: v.optional(v.custom<Logger>(isLogger, 'an object with debug, info, warn and error'), () => silentLogger),
+  logger: loggerSchema,
 }
 
 export function nameServerAddresses(nameServer: string | readonly string[] | undefined): string[] {

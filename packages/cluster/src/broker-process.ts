@@ -1,21 +1,26 @@
-import { fork, type ChildProcess } from 'node:child_process'
-import { fileURLToPath } from 'node:url'
-import { settlesWithin, systemClock, type Logger } from '@skiffmq/protocol'
-import type { BrokerOrders, BrokerReport } from './broker-channel.ts'
+import type { BrokerSettings } from '@skiffmq/broker'
+import type { SupervisedBroker } from '@skiffmq/console'
+import { oneAtATime, type Logger } from '@skiffmq/protocol'
+import { startChild, type Child } from './start-child.ts'
 
-const STOP_TIMEOUT_MS = 10_000
+export interface BrokerOrders {
+  settings: BrokerSettings
+  /** A folder to remove on the way out, which a parent that was killed could not. */
+  temporaryFolder: string | undefined
+}
 
-interface Run {
-  child: ChildProcess
-  exited: Promise<void>
+export interface BrokerPlace {
+  address: string
+  port: number
 }
 
 /** A broker in a child process. Once dead it stays dead, until it is restarted on the same port and data. */
-export class BrokerProcess {
+export class BrokerProcess implements SupervisedBroker {
   readonly name: string
   readonly #logger: Logger
-  #orders: BrokerOrders
-  #run: Run | undefined
+  readonly #orders: BrokerOrders
+  readonly #inTurn = oneAtATime()
+  #child: Child<BrokerPlace> | undefined
   #address = ''
   #closed = false
 
@@ -27,7 +32,7 @@ export class BrokerProcess {
 
   private constructor(orders: BrokerOrders, logger: Logger) {
     this.name = orders.settings.name
-    this.#orders = orders
+    this.#orders = { ...orders, settings: { ...orders.settings } }
     this.#logger = logger
   }
 
@@ -35,66 +40,43 @@ export class BrokerProcess {
     return this.#address
   }
 
-  /** Undefined while it is down. */
   get pid(): number | undefined {
-    return this.#run?.child.pid
+    return this.#child?.pid
   }
 
-  /** SIGKILL: no flush and no goodbye. */
-  async kill(): Promise<void> {
-    const run = this.#run
-    run?.child.kill('SIGKILL')
-    await run?.exited
+  kill(): Promise<void> {
+    return this.#inTurn(async () => this.#child?.kill())
   }
 
   /** Kills it first if it runs. Resolves once it has registered. */
-  async restart(): Promise<void> {
-    while (this.#run) await this.kill()
-    if (this.#closed) throw new Error(`${this.name} belongs to a cluster that is closed.`)
-    const { address, port } = await this.#launch()
-    this.#address = address
-    this.#orders = { ...this.#orders, settings: { ...this.#orders.settings, port } }
+  restart(): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.#closed) throw new Error(`${this.name} belongs to a cluster that is closed.`)
+      await this.#child?.kill()
+      const { name } = this
+      const child = await startChild<BrokerPlace>({
+        program: 'broker-main.cjs',
+        name,
+        orders: this.#orders,
+        logger: this.#logger,
+      })
+      this.#child = child
+      this.#address = child.ready.address
+      this.#orders.settings.port = child.ready.port
+      void child.ended.then((how) => {
+        this.#child = undefined
+        if (!this.#closed)
+          this.#logger.warn({ pid: child.pid }, `${name} ended with ${how}, and stays down until it is restarted`)
+      })
+    })
   }
 
-  async close(): Promise<void> {
+  advertiseExternal(address: string): void {
+    this.#orders.settings.advertiseExternal = address
+  }
+
+  close(): Promise<void> {
     this.#closed = true
-    if (!this.#run) return
-    const { child, exited } = this.#run
-    if (child.connected) child.disconnect()
-    if (process.platform !== 'win32') child.kill('SIGCONT') // In case someone froze it.
-    if (!(await settlesWithin(systemClock, STOP_TIMEOUT_MS, exited))) await this.kill()
-  }
-
-  #launch(): Promise<{ address: string; port: number }> {
-    // The bundle puts that program beside this code. The argument is only there for `ps` and `pkill -f`.
-    const program = fileURLToPath(new URL('broker-main.cjs', import.meta.url))
-    const child = fork(program, [this.name], {
-      execArgv: [],
-      serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
-    })
-    let wasReady = false
-
-    return new Promise((resolve, reject) => {
-      let problem: string | undefined
-      const exited = new Promise<string>((ended) => {
-        child.on('exit', (code, signal) => ended(signal ?? `exit code ${code ?? 0}`))
-        child.on('error', (error) => child.pid ?? ended(error.message))
-      }).then((how) => {
-        this.#run = undefined
-        if (!wasReady) reject(new Error(`${this.name} did not start. ${problem ?? `It ended with ${how}.`}`))
-        else if (!this.#closed) this.#logger.warn({ pid: child.pid }, `${this.name} ended with ${how}, and stays down`)
-      })
-      this.#run = { child, exited }
-
-      child.on('message', (report: BrokerReport) => {
-        if (report.kind === 'log') this.#logger[report.level]({ name: this.name, ...report.fields }, report.message)
-        if (report.kind === 'failed') problem = report.problem
-        if (report.kind !== 'ready') return
-        wasReady = true
-        resolve(report)
-      })
-      child.send(this.#orders)
-    })
+    return this.#inTurn(async () => this.#child?.stop())
   }
 }

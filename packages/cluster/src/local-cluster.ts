@@ -1,77 +1,137 @@
 import { join } from 'node:path'
-import type { BrokerSettings } from '@skiffmq/broker'
-import { Admin } from '@skiffmq/client'
-import { startNameServer } from '@skiffmq/nameserver'
+import { startBroker, type Broker, type BrokerSettings } from '@skiffmq/broker'
+import { Admin, type TopicOptions } from '@skiffmq/client'
+import type { NameServer } from '@skiffmq/nameserver'
 import { BROKER_PORT, silentLogger, type Logger } from '@skiffmq/protocol'
+import { MemoryDisk, type MemoryFolder } from '@skiffmq/store'
 import { BrokerProcess } from './broker-process.ts'
+import { brokerNameAt, brokerPortAt } from './layout.ts'
+import { startNameServerNode } from './name-server-node.ts'
 import { makeTemporaryFolder, removeFolder } from './temporary-folder.ts'
 
-const BROKER_PORT_STEP = 10
+/** Generous, because a machine that is starting many processes at once can be slow. */
+const SEEDING_TIMEOUT_MS = 20_000
 
 export interface LocalClusterOptions extends Omit<BrokerSettings, 'name' | 'data' | 'nameServer' | 'port'> {
   /** Up to 26: they are named by letter. */
   brokers: number
-  /** The name server's. 0 picks free ports for the brokers too. */
+  /** `processes` by default. The name servers are in this process either way. */
+  mode?: 'in-process' | 'processes' | undefined
+  /** All but the first take free ports. */
+  nameServers?: number | undefined
+  /** The first name server's. 0 picks free ports for the brokers too. */
   port?: number | undefined
+  externalPort?: number | undefined
   /** The first broker's. Each further one takes the tenth after. */
   brokerPort?: number | undefined
-  /** Each broker keeps a folder of its name in it. Without it, a temporary one is used and removed. */
+  /** Each broker keeps a folder of its name in it. Without it, processes get a temporary one, and others use memory. */
   data?: string | undefined
-  topics?: readonly { name: string; queues?: number | undefined }[] | undefined
+  topics?: readonly (TopicOptions & { name: string })[] | undefined
   logger?: Logger | undefined
 }
 
 export interface LocalCluster extends AsyncDisposable {
+  nameServers: string[]
+  /** All of them, as one list for a client. */
   nameServer: string
-  brokers: BrokerProcess[]
-  data: string
+  externalNameServer: string | undefined
+  /** By name. Empty for a cluster in this process. */
+  processes: BrokerProcess[]
+  temporaryFolder: string | undefined
   close(): Promise<void>
 }
 
-/** A name server in this process, and a child process for each broker. Resolves once a send would work. */
+/** A whole cluster on this machine. Resolves once a send would work. */
 export async function startLocalCluster(options: LocalClusterOptions): Promise<LocalCluster> {
   const {
     brokers: count,
+    mode = 'processes',
+    nameServers: nameServerCount = 1,
     port,
-    brokerPort = port === 0 ? 0 : BROKER_PORT,
+    externalPort,
+    brokerPort,
     topics = [],
     logger = silentLogger,
     ...shared
   } = options
-  const nameServer = await startNameServer({ host: options.host, port, logger })
-  const brokers: BrokerProcess[] = []
-  let temporaryFolder: string | undefined
+  const nameServers: NameServer[] = []
+  const brokers: (Broker | BrokerProcess)[] = []
+  const processes = (): BrokerProcess[] => brokers.filter((broker) => broker instanceof BrokerProcess)
+  const temporaryFolder = options.data === undefined && mode === 'processes' ? makeTemporaryFolder() : undefined
+  let isStarting = true
 
   async function close(): Promise<void> {
     await Promise.all(brokers.map((broker) => broker.close()))
-    await nameServer.close()
+    await Promise.all(nameServers.map((nameServer) => nameServer.close()))
     if (temporaryFolder !== undefined) removeFolder(temporaryFolder)
   }
 
-  try {
-    const data = options.data ?? (temporaryFolder = makeTemporaryFolder())
-    const starting = Array.from({ length: count }, async (_, index) => {
-      const name = `broker-${String.fromCharCode('a'.charCodeAt(0) + index)}`
-      const own = { name, data: join(data, name), port: brokerPort && brokerPort + index * BROKER_PORT_STEP }
-      const settings = { ...shared, ...own, nameServer: nameServer.address }
-      brokers.push(await BrokerProcess.start({ settings, temporaryFolder }, logger))
+  function startNameServer(index: number): Promise<NameServer> {
+    return startNameServerNode({
+      ...shared,
+      ...(index === 0 ? { port, externalPort } : { port: 0 }),
+      logger,
+      supervised: (name) => processes().find((broker) => broker.name === name),
+      whyNotReady: () => (isStarting ? 'The cluster is still starting.' : undefined),
     })
-    // Every start must have ended before a failure is acted on, or a late one would be left running.
-    await Promise.allSettled(starting)
-    await Promise.all(starting)
-    brokers.sort((a, b) => (a.name < b.name ? -1 : 1))
-    await createTopics(nameServer.address, topics)
-    return { nameServer: nameServer.address, brokers, data, close, [Symbol.asyncDispose]: close }
+  }
+
+  function startOneBroker(index: number): Promise<Broker | BrokerProcess> {
+    const name = brokerNameAt(index)
+    const firstPort = brokerPort ?? (port === 0 ? 0 : BROKER_PORT)
+    const folder = options.data ?? temporaryFolder
+    const settings = {
+      ...shared,
+      name,
+      data: join(folder ?? '', name),
+      port: brokerPortAt(index, firstPort),
+      nameServer: nameServers.map(({ address }) => address),
+    }
+    if (mode === 'processes') return BrokerProcess.start({ settings, temporaryFolder }, logger)
+    const memory: MemoryFolder = new Map()
+    return startBroker({
+      ...settings,
+      logger,
+      openDisk: folder === undefined ? () => new MemoryDisk(memory) : undefined,
+    })
+  }
+
+  try {
+    await startAll(nameServerCount, startNameServer, nameServers)
+    await startAll(count, startOneBroker, brokers)
+    const addresses = nameServers.map(({ address }) => address)
+    await createTopics(addresses, topics)
+    isStarting = false
+    return {
+      nameServers: addresses,
+      nameServer: addresses.join(';'),
+      externalNameServer: nameServers[0]?.externalAddress,
+      processes: processes(),
+      temporaryFolder,
+      close,
+      [Symbol.asyncDispose]: close,
+    }
   } catch (error) {
     await close()
     throw error
   }
 }
 
-async function createTopics(nameServer: string, topics: NonNullable<LocalClusterOptions['topics']>): Promise<void> {
-  const admin = await Admin.connect({ nameServer })
+/** Every start has ended before a failure is thrown, and those that succeeded are in `started`, to be closed. */
+async function startAll<Server>(
+  count: number,
+  start: (index: number) => Promise<Server>,
+  started: Server[],
+): Promise<void> {
+  const starts = Array.from({ length: count }, (_, index) => start(index))
+  for (const result of await Promise.allSettled(starts)) if (result.status === 'fulfilled') started.push(result.value)
+  await Promise.all(starts)
+}
+
+async function createTopics(nameServer: string[], topics: NonNullable<LocalClusterOptions['topics']>): Promise<void> {
+  const admin = await Admin.connect({ nameServer, timeoutMs: SEEDING_TIMEOUT_MS })
   try {
-    for (const { name, queues } of topics) await admin.createTopic(name, { queues })
+    for (const { name, ...settings } of topics) await admin.createTopic(name, settings)
   } finally {
     await admin.close()
   }

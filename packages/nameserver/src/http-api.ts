@@ -1,25 +1,41 @@
-import { routeSchema, type Logger, type Route } from '@skiffmq/protocol'
-import { httpServer } from '@skiffmq/remoting/http'
+import { routeSchema, type Logger } from '@skiffmq/protocol'
+import { callerOf, httpServer, type HttpApp } from '@skiffmq/remoting/http'
 import type { HttpServer } from '@skiffmq/remoting/server'
 import * as v from 'valibot'
+import type { NameServerRole } from './role.ts'
+import type { Run } from './run.ts'
 
 interface Parts {
-  registry: { route(topic: string): Promise<Route> }
-  table: { hasWritableQueue(): boolean }
+  role: NameServerRole
+  /** These are served even while the name server is killed or frozen. */
+  addControlRoutes: ((app: HttpApp) => void) | undefined
+  whyNotReady: () => string | undefined
   logger: Logger
 }
 
-export function httpApi({ registry, table, logger }: Parts): Promise<HttpServer> {
+export function httpApi({ role, addControlRoutes, whyNotReady, logger }: Parts): Promise<HttpServer> {
   const schema = {
     summary: 'The brokers and queues of a topic',
     params: v.object({ topic: v.string() }),
     response: { 200: routeSchema },
   }
+  function run(): Run {
+    if (!role.run) throw new Error('the name server was killed')
+    return role.run
+  }
+
   return httpServer(
     {
       title: 'skiffmq name server',
-      whyNotReady: () => (table.hasWritableQueue() ? undefined : 'No writable broker has registered yet.'),
-      addRoutes: (app) => void app.get('/v1/routes/:topic', { schema }, ({ params }) => registry.route(params.topic)),
+      admit: () => (role.run ? role.run.gate.opened : 'hang up'),
+      whyNotReady: () =>
+        whyNotReady() ?? (run().table.hasWritableQueue() ? undefined : 'No writable broker has registered yet.'),
+      addRoutes(app) {
+        app.get('/v1/routes/:topic', { schema }, (request) =>
+          run().registry.route(request.params.topic, callerOf(request)),
+        )
+      },
+      addControlRoutes,
     },
     logger,
   )

@@ -1,17 +1,32 @@
 import { formatAddress, NAME_SERVER_PORT, silentLogger, systemClock, type Clock, type Logger } from '@skiffmq/protocol'
-import type { Connection } from '@skiffmq/remoting'
-import { DEFAULT_HOST, openPort, reachableAddress } from '@skiffmq/remoting/server'
-import { KvConfig } from './kv-config.ts'
-import { Registry } from './registry.ts'
-import { remotingApi } from './remoting-api.ts'
-import { RouteTable } from './route-table.ts'
+import { dispatcher, type Handlers } from '@skiffmq/remoting'
+import type { HttpApp } from '@skiffmq/remoting/http'
+import {
+  DEFAULT_HOST,
+  hangUp,
+  openPort,
+  reachableAddress,
+  type Port,
+  type RemotingCaller,
+} from '@skiffmq/remoting/server'
+import { NameServerRole } from './role.ts'
 
-const SCAN_PERIOD_MS = 10_000
+/** More requests for a name server's ports to serve. No fault of the name server touches them. */
+export interface Extension {
+  handlers: Handlers<RemotingCaller>
+  loadRoutes(): Promise<(app: HttpApp) => void>
+  close(): Promise<void>
+}
 
 export interface NameServerOptions {
   host?: string | undefined
   /** 0 picks a free one. */
   port?: number | undefined
+  /** A second port, on which routes give the brokers' external addresses. */
+  externalPort?: number | undefined
+  extend?: ((role: NameServerRole, address: string) => Extension) | undefined
+  /** A reason of the caller's to answer `/readyz` with 503. */
+  whyNotReady?: (() => string | undefined) | undefined
   clock?: Clock | undefined
   logger?: Logger | undefined
 }
@@ -19,22 +34,50 @@ export interface NameServerOptions {
 export interface NameServer extends AsyncDisposable {
   /** `host:port` */
   address: string
+  /** Where the external port listens, if there is one. */
+  externalAddress: string | undefined
   close(): Promise<void>
 }
 
 export async function startNameServer(options: NameServerOptions = {}): Promise<NameServer> {
-  const { host = DEFAULT_HOST, clock = systemClock, logger = silentLogger } = options
-  const table = new RouteTable<Connection>(clock)
-  const registry = new Registry(table, clock, logger)
-  const parts = { table, registry, kv: new KvConfig(), logger }
+  const { host = DEFAULT_HOST, clock = systemClock, logger = silentLogger, whyNotReady = () => undefined } = options
+  const main = await openPort({ host, port: options.port ?? NAME_SERVER_PORT }, { clock, logger })
+  const external =
+    options.externalPort === undefined
+      ? undefined
+      : await openPort({ host, port: options.externalPort }, { clock, logger }).catch(async (error: unknown) => {
+          await main.close()
+          throw error
+        })
 
-  const port = await openPort({ host, port: options.port ?? NAME_SERVER_PORT }, { clock, logger })
-  port.serve({ dispatch: remotingApi(parts), loadHttp: async () => (await import('./http-api.ts')).httpApi(parts) })
-  const stopScanning = clock.every(SCAN_PERIOD_MS, () => registry.expireSilent())
-
-  function close(): Promise<void> {
-    stopScanning()
-    return port.close()
+  const role = new NameServerRole(clock, logger)
+  const extension = options.extend?.(role, addressOf(main))
+  const service = {
+    dispatch: dispatcher(
+      extension?.handlers ?? {},
+      logger,
+      (request, caller) => role.run?.dispatch(request, caller) ?? hangUp(caller),
+    ),
+    async loadHttp() {
+      const [{ httpApi }, addControlRoutes] = await Promise.all([import('./http-api.ts'), extension?.loadRoutes()])
+      return httpApi({ role, addControlRoutes, whyNotReady, logger })
+    },
   }
-  return { address: formatAddress(reachableAddress(port.address)), close, [Symbol.asyncDispose]: close }
+  main.serve(service)
+  external?.serve({ ...service, isExternal: true })
+
+  async function close(): Promise<void> {
+    role.obey('kill')
+    await Promise.all([main.close(), external?.close(), extension?.close()])
+  }
+  return {
+    address: addressOf(main),
+    externalAddress: external && addressOf(external),
+    close,
+    [Symbol.asyncDispose]: close,
+  }
+}
+
+function addressOf({ address }: Port): string {
+  return formatAddress(reachableAddress(address))
 }

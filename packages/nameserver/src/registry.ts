@@ -10,7 +10,7 @@ import {
   type TopicNews,
 } from '@skiffmq/protocol'
 import type { Connection } from '@skiffmq/remoting'
-import type { Member, RouteTable } from './route-table.ts'
+import type { Asker, Member, RouteTable } from './route-table.ts'
 import { TopicLedger } from './topic-ledger.ts'
 
 /** How long a route query waits for prompted brokers to take a new topic. A healthy one needs a few ms. */
@@ -71,9 +71,9 @@ export class Registry {
   }
 
   /** Waits while the topic spreads, or a producer could cache a route with nowhere to fail over to. */
-  async route(topic: string): Promise<Route> {
+  async route(topic: string, asker: Asker): Promise<Route> {
     await this.#spreading.get(topic)
-    const route = this.#table.route(topic)
+    const route = this.#table.route(topic, asker)
     if (route) return route
     throw new Refusal(ResponseCode.TOPIC_NOT_EXIST, `No registered broker has the topic ${quote(topic)}.`)
   }

@@ -3,7 +3,8 @@ import { dispatcher, type Connection, type Dispatch } from '@skiffmq/remoting'
 import type { RemotingCaller } from '@skiffmq/remoting/server'
 import type { KvConfig } from './kv-config.ts'
 import type { Registry } from './registry.ts'
-import { sameVersion, type RouteTable } from './route-table.ts'
+import type { Roster } from './roster.ts'
+import { addressFor, sameVersion, type RouteTable } from './route-table.ts'
 
 /** For brokers that name no timeout of their own: RocketMQ's, which heartbeat every 30 s. */
 const DEFAULT_TIMEOUT_MS = 120_000
@@ -12,20 +13,39 @@ const ORDER_TOPIC_NAMESPACE = 'ORDER_TOPIC_CONFIG'
 interface Parts {
   registry: Registry
   table: RouteTable<Connection>
+  roster: Roster
   kv: KvConfig
   logger: Logger
 }
 
-export function remotingApi({ registry, table, kv, logger }: Parts): Dispatch<RemotingCaller> {
+export function remotingApi({ registry, table, roster, kv, logger }: Parts): Dispatch<RemotingCaller> {
   return dispatcher(
     {
       registerBroker(request, { connection }: RemotingCaller) {
-        const { clusterName: cluster, brokerName, brokerId, brokerAddr: address, haServerAddr } = request
+        const {
+          clusterName: cluster,
+          brokerName,
+          brokerId,
+          brokerAddr: address,
+          externalAddr: externalAddress,
+          haServerAddr,
+        } = request
         const registration = decodeRegistration(request)
         const timeoutMs = request.heartbeatTimeoutMillis ?? DEFAULT_TIMEOUT_MS
         const isSkiffmq = registration.topicEvents !== undefined
-        const broker = { cluster, brokerName, brokerId, address, haServerAddr, timeoutMs, isSkiffmq, link: connection }
+        const broker = {
+          cluster,
+          brokerName,
+          brokerId,
+          address,
+          externalAddress,
+          haServerAddr,
+          timeoutMs,
+          isSkiffmq,
+          link: connection,
+        }
         const topicNews = registry.register(broker, registration)
+        if (brokerId === MASTER_ID) roster.note({ name: brokerName, address, externalAddress })
 
         const masters = brokerId === MASTER_ID ? [] : table.members().filter((each) => each.brokerId === MASTER_ID)
         const master = masters.find((each) => each.brokerName === brokerName)
@@ -43,14 +63,14 @@ export function remotingApi({ registry, table, kv, logger }: Parts): Dispatch<Re
       },
       brokerHeartbeat: ({ brokerAddr }) => void table.heardFrom(brokerAddr),
 
-      getRoute: async ({ topic }) => ({ body: await registry.route(topic) }),
-      getClusterInfo: () => ({ body: table.clusterInfo() }),
+      getRoute: async ({ topic }, caller) => ({ body: await registry.route(topic, caller) }),
+      getClusterInfo: (_, caller) => ({ body: table.clusterInfo(caller) }),
       listTopics: () => ({ body: { topicList: table.topics() } }),
       listClusterTopics: ({ cluster }) => ({ body: { topicList: table.topics(cluster) } }),
-      listSystemTopics() {
+      listSystemTopics(_, caller) {
         const members = table.members()
         const topicList = [...new Set(members.flatMap(({ cluster, brokerName }) => [cluster, brokerName]))]
-        return { body: { topicList, brokerAddr: members[0]?.address } }
+        return { body: { topicList, brokerAddr: members[0] && addressFor(members[0], caller) } }
       },
       deleteRoute: ({ topic, clusterName }) => registry.deleteTopic(topic, clusterName),
       wipeWritePerm: ({ brokerName }) => ({

@@ -15,6 +15,8 @@ export interface Member<Link> {
   brokerName: string
   brokerId: number
   address: string
+  /** For clients outside its network. */
+  externalAddress: string | undefined
   haServerAddr: string
   /** How long it may stay silent. */
   timeoutMs: number
@@ -28,6 +30,18 @@ interface LiveMember<Link> extends Member<Link> {
   /** As it last registered them. */
   topics: TopicTable
   heardAtMs: number
+}
+
+/** Decides which of a broker's addresses an answer gives. */
+export interface Asker {
+  isExternal: boolean
+}
+
+export function addressFor(
+  broker: { address: string; externalAddress?: string | undefined },
+  { isExternal }: Asker,
+): string {
+  return (isExternal ? broker.externalAddress : undefined) ?? broker.address
 }
 
 /** Which brokers are alive, and which queues each has. */
@@ -90,14 +104,14 @@ export class RouteTable<Link> {
     return [...this.#members.values()]
   }
 
-  route(topic: string): Route | undefined {
-    const brokerDatas = this.#brokers().filter(({ brokerName }) => this.#queues.get(brokerName)?.has(topic))
+  route(topic: string, asker: Asker): Route | undefined {
+    const brokerDatas = this.#brokers(asker).filter(({ brokerName }) => this.#queues.get(brokerName)?.has(topic))
     const queueDatas = brokerDatas.flatMap(({ brokerName }) => this.#queues.get(brokerName)?.get(topic) ?? [])
     return queueDatas.length > 0 ? { brokerDatas, filterServerTable: {}, queueDatas } : undefined
   }
 
-  clusterInfo(): ClusterInfo {
-    const brokers = this.#brokers()
+  clusterInfo(asker: Asker): ClusterInfo {
+    const brokers = this.#brokers(asker)
     const clusterAddrTable = new Map<string, string[]>()
     for (const { cluster, brokerName } of brokers) {
       clusterAddrTable.set(cluster, [...(clusterAddrTable.get(cluster) ?? []), brokerName])
@@ -137,11 +151,16 @@ export class RouteTable<Link> {
   }
 
   /** Sorted by name. */
-  #brokers(): BrokerData[] {
+  #brokers(asker: Asker = { isExternal: false }): BrokerData[] {
     const brokers = new Map<string, BrokerData>()
-    for (const { cluster, brokerName, brokerId, address } of this.#members.values()) {
+    for (const member of this.#members.values()) {
+      const { cluster, brokerName, brokerId } = member
       const brokerAddrs = brokers.get(brokerName)?.brokerAddrs ?? new Map<number, string>()
-      brokers.set(brokerName, { brokerAddrs: brokerAddrs.set(brokerId, address), brokerName, cluster })
+      brokers.set(brokerName, {
+        brokerAddrs: brokerAddrs.set(brokerId, addressFor(member, asker)),
+        brokerName,
+        cluster,
+      })
     }
     return [...brokers.values()].sort((a, b) => (a.brokerName < b.brokerName ? -1 : 1))
   }

@@ -1,4 +1,12 @@
 // Every request that skiffmq sends or serves. A row is: request code, request members, reply members.
+import {
+  brokerControlSchema,
+  brokerOrderSchema,
+  brokerReportSchema,
+  brokerStateSchema,
+  clusterStateSchema,
+  messagePageSchema,
+} from './cluster/controls.ts'
 import { registrationReplySchema } from './cluster/registration.ts'
 import { clusterInfoSchema, kvTableSchema, routeSchema, topicListSchema } from './cluster/route.ts'
 import { dataVersionSchema, topicConfigSchema, topicTableSchema } from './cluster/topic.ts'
@@ -104,6 +112,8 @@ const registration = {
   compressed: withDefault(bool, false),
   bodyCrc32: withDefault(int, 0),
   heartbeatTimeoutMillis: optional(long),
+  /** skiffmq's own. */
+  externalAddr: optional(text),
   body: rawBody,
 }
 
@@ -130,8 +140,6 @@ export const commands = {
   getAllTopics: command(21, {}, { body: jsonBody(topicTableSchema) }),
   heartbeat: command(34, {}, {}),
   unregisterClient: command(35, {}, {}),
-  /** skiffmq's own: a name server has news for this broker, which registers to fetch it. */
-  registerNow: command(30_001, {}, {}),
 
   // Served by name servers.
   registerBroker: command(103, registration, registered),
@@ -154,6 +162,24 @@ export const commands = {
   getKv: command(101, kvKey, { value: text }),
   deleteKv: command(102, kvKey, {}),
   listKv: command(219, { namespace: text }, { body: jsonBody(kvTableSchema) }),
+
+  // skiffmq's own, between its name servers and brokers.
+  /** The name server has news for this broker, which registers to fetch it. */
+  registerNow: command(30_001, {}, {}),
+  /** The broker will take orders on this connection. */
+  offerControl: command(30_002, { brokerName: text, brokerAddr: text }, {}),
+  orderBroker: command(30_003, { body: jsonBody(brokerOrderSchema) }, { body: jsonBody(brokerReportSchema) }),
+
+  // skiffmq's own, from its test kit and tools to a name server.
+  getClusterState: command(30_010, {}, { body: jsonBody(clusterStateSchema) }),
+  controlBroker: command(
+    30_011,
+    { brokerName: text, body: jsonBody(brokerControlSchema) },
+    { body: jsonBody(brokerStateSchema) },
+  ),
+  controlNameServer: command(30_012, { action: text }, {}),
+  resetCluster: command(30_013, {}, {}),
+  readMessages: command(30_014, { topic: text, cursor: optional(text) }, { body: jsonBody(messagePageSchema) }),
 }
 
 export type CommandName = keyof typeof commands

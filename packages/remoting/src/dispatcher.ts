@@ -16,7 +16,7 @@ import {
 // eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- `undefined` would not admit a void function.
 type Answer<Name extends CommandName> = keyof ReplyOf<Name> extends never ? void : ReplyOf<Name>
 
-type Handlers<Caller> = {
+export type Handlers<Caller> = {
   [Name in CommandName]?: (request: RequestOf<Name>, caller: Caller) => Answer<Name> | Promise<Answer<Name>>
 }
 
@@ -25,7 +25,12 @@ export type Dispatch<Caller> = (request: Payload, caller: Caller) => Promise<Pay
 
 const UNKNOWN_CODES_LOGGED_MAX = 256
 
-export function dispatcher<Caller>(handlers: Handlers<Caller>, logger: Logger): Dispatch<Caller> {
+/** Codes that have no handler go to `otherwise`, and without that are refused. */
+export function dispatcher<Caller>(
+  handlers: Handlers<Caller>,
+  logger: Logger,
+  otherwise?: Dispatch<Caller>,
+): Dispatch<Caller> {
   const served = new Map((Object.keys(handlers) as CommandName[]).map((name) => [commandNamed(name).code, name]))
   const unknownCodes = new Set<number>()
 
@@ -42,8 +47,9 @@ export function dispatcher<Caller>(handlers: Handlers<Caller>, logger: Logger): 
   }
 
   return async (request, caller) => {
+    const name = served.get(request.code)
+    if (name === undefined && otherwise) return otherwise(request, caller)
     try {
-      const name = served.get(request.code)
       if (name === undefined) throw unsupported(request.code)
       const command = commandNamed(name)
       const answer = await handle(name, command.decodeRequest(request), caller)

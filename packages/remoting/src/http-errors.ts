@@ -13,6 +13,7 @@ const STATUS_BY_CODE = new Map<number, number>([
   [ResponseCode.SERVICE_NOT_AVAILABLE, 503],
   [ResponseCode.REQUEST_CODE_NOT_SUPPORTED, 404],
   [ResponseCode.TOPIC_NOT_EXIST, 404],
+  [ResponseCode.QUERY_NOT_FOUND, 404],
   [ResponseCode.NO_PERMISSION, 403],
 ])
 

@@ -1,7 +1,7 @@
 import {
   describeIssue,
   FRAME_BYTES_MAX,
-  hostOf,
+  integerFrom,
   Malformed,
   quote,
   Refusal,
@@ -41,6 +41,10 @@ export type HttpApp = FastifyInstance<
 export interface HttpApi {
   title: string
   addRoutes(app: HttpApp): void
+  /** Asked before each of those routes and the health checks. A promise holds the request until it resolves. */
+  admit?: () => Promise<void> | 'hang up' | undefined
+  /** These are served whatever `admit` says. */
+  addControlRoutes?: ((app: HttpApp) => void) | undefined
   /** Why a send would not work yet, or undefined. */
   whyNotReady(): string | undefined
 }
@@ -62,7 +66,10 @@ export async function httpServer(api: HttpApi, logger: Logger): Promise<HttpServ
   // This server never listens itself, but its header timeouts start only on this event.
   app.server.emit('listening')
   return {
-    accept: (socket) => void app.server.emit('connection', socket.setNoDelay(true)),
+    accept(socket, caller) {
+      callers.set(socket, caller)
+      app.server.emit('connection', socket.setNoDelay(true))
+    },
     async close() {
       app.server.close()
       await app.close()
@@ -70,11 +77,36 @@ export async function httpServer(api: HttpApi, logger: Logger): Promise<HttpServ
   }
 }
 
+const callers = new WeakMap<object, Caller>()
+
 export function callerOf({ socket }: Pick<FastifyRequest, 'socket'>): Caller {
-  return { host: hostOf({ host: socket.remoteAddress ?? '0.0.0.0', port: socket.remotePort ?? 0 }) }
+  const caller = callers.get(socket)
+  if (!caller) throw new Error('the request did not come through a port')
+  return caller
+}
+
+/** A query parameter that is a whole number. */
+export function countFrom(min: number, max: number): v.GenericSchema<string, number> {
+  return v.pipe(v.string('given once'), v.digits('a whole number'), v.transform(Number), integerFrom(min, max))
 }
 
 function addAllRoutes(app: HttpApp, api: HttpApi): void {
+  api.addControlRoutes?.(app)
+  // A scope of its own, so that the hook applies to these routes alone.
+  void app.register((scope: HttpApp, _options, done) => {
+    scope.addHook('preValidation', async ({ socket }, reply) => {
+      const admission = api.admit?.()
+      if (admission !== 'hang up') return admission
+      reply.hijack()
+      socket.destroy()
+    })
+    addHealthRoutes(scope, api)
+    api.addRoutes(scope)
+    done()
+  })
+}
+
+function addHealthRoutes(app: HttpApp, api: HttpApi): void {
   const response = { 200: v.object({ status: v.string() }) }
   app.get('/healthz', { schema: { summary: 'Answers while the process runs', response } }, () => ({ status: 'ok' }))
   app.get('/readyz', { schema: { summary: 'Answers 503 until a send would work', response } }, () => {
@@ -82,7 +114,6 @@ function addAllRoutes(app: HttpApp, api: HttpApi): void {
     if (problem) throw new Refusal(ResponseCode.SERVICE_NOT_AVAILABLE, problem)
     return { status: 'ready' }
   })
-  api.addRoutes(app)
 }
 
 function createApp(logger: Logger): HttpApp {
@@ -96,14 +127,18 @@ function createApp(logger: Logger): HttpApp {
     bodyLimit: FRAME_BYTES_MAX,
     // Room for any name that a handler should refuse by its own rule.
     routerOptions: { maxParamLength: 4096 },
-    // `__proto__` is a legal property name, and bodies are only ever read into maps.
-    onProtoPoisoning: 'ignore',
-    onConstructorPoisoning: 'ignore',
     frameworkErrors: replyWithError,
     schemaController,
   })
   // A web page may post plain text to any address, but not JSON.
   app.removeContentTypeParser('text/plain')
+  // `__proto__` is a legal property name, and bodies are only ever read into maps.
+  const parseJson = app.getDefaultJsonParser('ignore', 'ignore')
+  app.addContentTypeParser('application/json', { parseAs: 'string' }, (request, body: string, done) => {
+    // Some clients name JSON as the type of every POST, even one with no body.
+    if (body === '') done(null, undefined)
+    else void parseJson(request, body, done)
+  })
   app.setErrorHandler(replyWithError).setNotFoundHandler(({ method, url }) => {
     const remark = `There is no route ${method} ${quote(url)}. GET /openapi.json lists them.`
     throw new Refusal(ResponseCode.REQUEST_CODE_NOT_SUPPORTED, remark)
@@ -122,7 +157,7 @@ const schemaController = {
 
 function validatorFor({ schema, httpPart }: { schema: v.GenericSchema; httpPart: string }): (input: unknown) => object {
   return (input) => {
-    const result = v.safeParse(schema, input, { abortEarly: true })
+    const result = v.safeParse(schema, input ?? undefined, { abortEarly: true })
     if (result.success) return { value: result.output }
     return {
       error: new Malformed(`In the request's ${httpPart}, ${describeIssue(result.issues[0])}. See /openapi.json.`),

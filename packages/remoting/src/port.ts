@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type AddressInfo, type Server, type Socket } from 'node:net'
 import {
+  addressOf,
   errnoOf,
   formatAddress,
   hostOf,
@@ -22,6 +23,8 @@ const FIRST_BYTES_TIMEOUT_MS = 120_000
 /** Who is asking, over whichever protocol. */
 export interface Caller {
   host: Host
+  /** It came in through a port that is published outside the network. */
+  isExternal: boolean
 }
 
 export interface RemotingCaller extends Caller {
@@ -29,7 +32,7 @@ export interface RemotingCaller extends Caller {
 }
 
 export interface HttpServer {
-  accept(socket: Socket): void
+  accept(socket: Socket, caller: Caller): void
   close(): Promise<void>
 }
 
@@ -37,6 +40,7 @@ export interface Service {
   dispatch: Dispatch<RemotingCaller>
   /** Called on the first HTTP request, so that a server which gets none never loads the code for it. */
   loadHttp(): Promise<HttpServer>
+  isExternal?: boolean
 }
 
 interface Surroundings {
@@ -117,29 +121,31 @@ export class Port {
     })
     const handOver = (service: Service, protocol: Protocol): void => {
       cancelTimeout()
-      if (protocol === 'remoting') return this.#serveRemoting(socket, peer, service)
-      if (protocol === 'http') return this.#serveHttp(socket, service)
+      const caller = { host: hostOf(peer), isExternal: service.isExternal ?? false }
+      if (protocol === 'remoting') return this.#serveRemoting(socket, caller, service)
+      if (protocol === 'http') return this.#serveHttp(socket, caller, service)
       logger.warn({ peer: formatAddress(peer) }, `A client spoke ${protocol}; this port serves plain Remoting and HTTP`)
       socket.destroy()
     }
     void this.#service.then((service) => sniff(socket, (protocol) => handOver(service, protocol)))
   }
 
-  #serveRemoting(socket: Socket, peer: Address, { dispatch }: Service): void {
+  #serveRemoting(socket: Socket, who: Caller, { dispatch }: Service): void {
     const { clock, logger } = this.#surroundings
     const connection: Connection = new Connection(socket, { clock, serve: (request) => dispatch(request, caller) })
-    const caller = { host: hostOf(peer), connection }
+    const caller = { ...who, connection }
     // A client that leaves its replies unread gets no more requests served until it catches up.
     socket.on('data', () => socket.writableNeedDrain && socket.pause()).on('drain', () => socket.resume())
     void connection.closed.then((error) => {
-      if (error instanceof Malformed) logger.warn({ peer: formatAddress(peer) }, `Dropped a client: ${error.message}`)
+      if (error instanceof Malformed)
+        logger.warn({ peer: formatAddress(addressOf(who.host)) }, `Dropped a client: ${error.message}`)
     })
   }
 
-  #serveHttp(socket: Socket, service: Service): void {
+  #serveHttp(socket: Socket, caller: Caller, service: Service): void {
     this.#http ??= service.loadHttp()
     this.#http.then(
-      (http) => socket.destroyed || http.accept(socket),
+      (http) => socket.destroyed || http.accept(socket, caller),
       (err: unknown) => {
         this.#surroundings.logger.error({ err }, 'Cannot serve HTTP')
         socket.destroy()

@@ -1,4 +1,4 @@
-import { integer, messageOf, type Logger } from '@skiffmq/protocol'
+import { integer, messageOf, oneAtATime, type Logger } from '@skiffmq/protocol'
 import * as v from 'valibot'
 import type { CommitLog } from './commit-log.ts'
 import type { Disk } from './disk.ts'
@@ -26,7 +26,7 @@ export class Checkpoints {
   readonly #disk: Disk
   readonly #file: StateFile<Checkpoint>
   #savedOffset = 0
-  #saving: Promise<unknown> = Promise.resolve()
+  readonly #inTurn = oneAtATime()
 
   constructor(disk: Disk) {
     this.#disk = disk
@@ -52,7 +52,7 @@ export class Checkpoints {
 
   /** Takes a checkpoint, after any that is under way. */
   save(log: CommitLog, queues: Queues): Promise<void> {
-    const saved = this.#saving.then(async () => {
+    return this.#inTurn(async () => {
       const logOffset = log.endOffset
       if (logOffset === this.#savedOffset) return
       const state = await queues.sync()
@@ -61,8 +61,6 @@ export class Checkpoints {
       this.#savedOffset = logOffset
       this.#removeIndexFiles(state, state.nextId)
     })
-    this.#saving = saved.catch(() => undefined)
-    return saved
   }
 
   #loadUsable(logger: Logger): Checkpoint {

@@ -1,7 +1,7 @@
 import { coalesced, messageOf, NO_BYTES } from '@skiffmq/protocol'
 import type { Disk } from './disk.ts'
 import { openEntry, type Entry } from './entry.ts'
-import { DamagedLog, LOG_FOLDER, placeOf, SEGMENT_SPAN, segmentPath } from './segments.ts'
+import { DamagedLog, listSegments, LOG_FOLDER, placeOf, SEGMENT_SPAN, segmentPath } from './segments.ts'
 
 /** The segment files, as one sequence of bytes that only grows. */
 export class CommitLog {
@@ -40,6 +40,18 @@ export class CommitLog {
       throw error
     }
     this.#endOffset += length
+  }
+
+  /** Ends the segment, so that the next entry begins a new one. */
+  roll(): void {
+    this.syncNow()
+    this.#segment = undefined
+  }
+
+  /** Removes the segments before the one that holds `commitLogOffset`, oldest first. */
+  removeBefore(commitLogOffset: number): void {
+    const kept = placeOf(commitLogOffset).segment
+    for (const segment of listSegments(this.#disk)) if (segment < kept) this.#disk.remove(segmentPath(segment))
   }
 
   read(commitLogOffset: number, entryBytes: number): Entry {

@@ -19,5 +19,6 @@ export interface Disk {
   syncNow(path: string): void
   /** Makes the folder's list of names survive power loss. */
   syncFolder(folder: string): void
+  /** Nothing changes after this, so that work which a killed broker left under way cannot harm its successor. */
   close(): void
 }

@@ -8,6 +8,8 @@ export const EntryKind = {
   MESSAGE: 1,
   /** The payload is a topic's name. Its messages up to here are gone, and stay gone when the indexes are rebuilt. */
   TOPIC_DROPPED: 2,
+  /** Every message up to here is gone. The payload is JSON: `[topic, queueId, offset]` for where each queue goes on. */
+  CLEARED: 3,
 } as const
 
 export const ENVELOPE_BYTES = 9
@@ -25,6 +27,13 @@ export function sealEntry(entry: Buffer, kind: number): void {
   entry.writeUInt32BE(entry.length, 4)
   entry.writeUInt8(kind, 8)
   entry.writeUInt32BE(crc32(entry.subarray(4)), 0)
+}
+
+export function textEntry(kind: number, text: string): Buffer {
+  const entry = Buffer.concat([Buffer.alloc(ENVELOPE_BYTES), Buffer.from(text)])
+  if (entry.length > ENTRY_BYTES_MAX) throw new Error(`a log entry cannot hold ${entry.length} bytes`)
+  sealEntry(entry, kind)
+  return entry
 }
 
 /** The size that the envelope at the start of `bytes` states, if it is a possible one. */

@@ -23,6 +23,7 @@ export class LocalDisk implements Disk {
   readonly #root: string
   /** Least recently used first. */
   readonly #open = new Map<string, OpenFile>()
+  #closed = false
 
   constructor(root: string) {
     this.#root = resolve(root)
@@ -62,12 +63,14 @@ export class LocalDisk implements Disk {
   }
 
   rename(from: string, to: string): void {
+    this.#checkOpen()
     this.#release(from)
     this.#release(to)
     fs.renameSync(this.locate(from), this.locate(to))
   }
 
   remove(path: string): void {
+    this.#checkOpen()
     this.#release(path)
     fs.rmSync(this.locate(path), { force: true })
   }
@@ -97,10 +100,16 @@ export class LocalDisk implements Disk {
   }
 
   close(): void {
+    this.#closed = true
     for (const path of this.#open.keys()) this.#release(path)
   }
 
+  #checkOpen(): void {
+    if (this.#closed) throw new Error('the disk is closed')
+  }
+
   #file(path: string, flags = 0): OpenFile {
+    this.#checkOpen()
     const file = this.#open.get(path) ?? { fd: this.#openFile(path, flags), syncs: 0 }
     this.#open.delete(path)
     this.#open.set(path, file)

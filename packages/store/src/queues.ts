@@ -7,6 +7,8 @@ import { DamagedLog } from './segments.ts'
 /** Slots that may wait in memory, over all queues. This is what keeps memory flat. */
 const UNWRITTEN_SLOTS_MAX = 32_768
 
+type QueueEnd = [topic: string, queueId: number, offset: number]
+
 export interface QueuesState {
   /** Ids are not used twice, so a dropped queue's files can be removed at leisure. */
   nextId: number
@@ -53,9 +55,28 @@ export class Queues {
     this.#byTopic.delete(topic)
   }
 
+  /** Where each queue that has ever had a message goes on. */
+  ends(): QueueEnd[] {
+    const states = this.#all().map(({ state }) => state)
+    return states
+      .filter(({ maxOffset }) => maxOffset > 0)
+      .map(({ topic, queueId, maxOffset }) => [topic, queueId, maxOffset])
+  }
+
+  /** Starts every queue afresh, under a new id, so that its old files can go. */
+  restartAt(ends: QueueEnd[]): void {
+    this.#byTopic.clear()
+    for (const end of ends) this.open(...end)
+  }
+
+  hasMessages(): boolean {
+    return this.#all().some(({ state }) => state.maxOffset > state.minOffset)
+  }
+
   /** Does for a replayed entry what was done when it was appended. */
   apply({ kind, payload, commitLogOffset, entryBytes }: Entry): void {
     if (kind === EntryKind.TOPIC_DROPPED) return this.drop(payload.toString())
+    if (kind === EntryKind.CLEARED) return this.restartAt(JSON.parse(payload.toString()) as QueueEnd[])
     if (kind !== EntryKind.MESSAGE) {
       throw new Error(`${this.#disk.locate('.')} has a log entry of kind ${kind}, from a newer skiffmq. Upgrade.`)
     }

@@ -3,7 +3,7 @@ import { Appender, type Appended } from './appender.ts'
 import { Checkpoints } from './checkpoint.ts'
 import { CommitLog } from './commit-log.ts'
 import type { Disk } from './disk.ts'
-import { EntryKind, ENVELOPE_BYTES, sealEntry } from './entry.ts'
+import { EntryKind, textEntry } from './entry.ts'
 import { claimFormat } from './format.ts'
 import type { Queues } from './queues.ts'
 import { replay } from './replay.ts'
@@ -66,11 +66,11 @@ export class Store {
     this.#timers = [
       clock.every(
         SYNC_PERIOD_MS,
-        chore('sync the log', logger, () => log.sync()),
+        this.#chore('sync the log', () => log.sync()),
       ),
       clock.every(
         CHECKPOINT_PERIOD_MS,
-        chore('take a checkpoint', logger, () => checkpoints.save(log, queues)),
+        this.#chore('take a checkpoint', () => checkpoints.save(log, queues)),
       ),
     ]
   }
@@ -119,17 +119,34 @@ export class Store {
   dropTopic(topic: string): void {
     this.#appender.writeWaiting()
     if (this.#queues.of(topic).length === 0) return
-    const entry = Buffer.concat([Buffer.alloc(ENVELOPE_BYTES), Buffer.from(topic)])
-    sealEntry(entry, EntryKind.TOPIC_DROPPED)
-    this.#log.append(entry.length, () => entry)
+    this.#appendText(EntryKind.TOPIC_DROPPED, topic)
     this.#queues.drop(topic)
     this.#log.syncNow()
   }
 
-  /** Finishes the appends under way, refuses new ones, and leaves nothing to replay. */
-  async close(): Promise<void> {
+  /** Forgets every message and frees its space. No offset goes back: each queue's minimum rises to its maximum. */
+  async clear(): Promise<void> {
+    this.#appender.writeWaiting()
+    if (!this.#queues.hasMessages()) return
+    const ends = this.#queues.ends()
+    this.#log.roll()
+    this.#appendText(EntryKind.CLEARED, JSON.stringify(ends))
+    this.#queues.restartAt(ends)
+
+    const clearedAt = this.#log.endOffset
+    await this.#checkpoints.save(this.#log, this.#queues)
+    this.#log.removeBefore(clearedAt)
+  }
+
+  /** Stops as a crash would. Close the disk next, to stop what is under way. */
+  abandon(): void {
     this.#closed = true
     for (const cancel of this.#timers) cancel()
+  }
+
+  /** Finishes the appends under way, refuses new ones, and leaves nothing to replay. */
+  async close(): Promise<void> {
+    this.abandon()
     this.#appender.writeWaiting()
     try {
       await this.#log.sync().finally(() => this.#checkpoints.save(this.#log, this.#queues))
@@ -137,23 +154,26 @@ export class Store {
       this.#logger.error({}, `Cannot take a last checkpoint, so the next start replays the log: ${messageOf(error)}`)
     }
   }
-}
 
-/** Background work that never overlaps itself, and logs only the first of a run of failures. */
-function chore(name: string, logger: Logger, work: () => Promise<void>): () => void {
-  let running = false
-  let failing = false
-  return () => {
-    if (running) return
-    running = true
-    void work()
-      .then(
-        () => (failing = false),
-        (error: unknown) => {
-          if (!failing) logger.error({}, `Cannot ${name}: ${messageOf(error)}`)
-          failing = true
-        },
-      )
-      .finally(() => (running = false))
+  #appendText(kind: number, text: string): void {
+    const entry = textEntry(kind, text)
+    this.#log.append(entry.length, () => entry)
+  }
+
+  /** Background work that never overlaps itself, and logs only the first of a run of failures. */
+  #chore(name: string, work: () => Promise<void>): () => void {
+    let running = false
+    let failing = false
+    const failed = (error: unknown): void => {
+      if (!failing && !this.#closed) this.#logger.error({}, `Cannot ${name}: ${messageOf(error)}`)
+      failing = true
+    }
+    return () => {
+      if (running) return
+      running = true
+      void work()
+        .then(() => (failing = false), failed)
+        .finally(() => (running = false))
+    }
   }
 }

@@ -3,6 +3,7 @@ import { BROKER_PORT } from '@skiffmq/protocol'
 import type { Command } from 'commander'
 import {
   addOptions,
+  allowFaultsFlag,
   brokerFlags,
   nameServerFlag,
   serverFlags,
@@ -24,7 +25,9 @@ export function brokerCommand(program: Command): void {
     nameServerFlag(),
     ...brokerFlags(),
     setting('--advertise <host[:port]>', 'the address that routes give to clients (default: where it listens)'),
+    setting('--advertise-external <host[:port]>', "the same, for clients of a name server's --external-port"),
     ...serverFlags(BROKER_PORT),
+    allowFaultsFlag(),
   ]).action(run)
 }
 

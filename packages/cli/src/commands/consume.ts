@@ -1,5 +1,5 @@
 import { Inspector } from '@skiffmq/client/internal'
-import { bodyToText, type StoredMessage } from '@skiffmq/protocol'
+import { bodyToText, messageToJson, type StoredMessage } from '@skiffmq/protocol'
 import { Option, type Command } from 'commander'
 import { addOptions, clientFlags, connectOptions, wholeNumber, type ClientFlags } from '../flags.ts'
 import { closing, stopSignal } from '../lifetime.ts'
@@ -39,14 +39,12 @@ async function run(topic: string, flags: Flags): Promise<void> {
   await closing(new Inspector(connectOptions(flags)), async (inspector) => {
     let left = flags.count ?? Infinity
     for await (const message of inspector.read(topic, options)) {
-      const output = flags.raw ? message.body : `${printable(flags.json ? asJson(message) : asText(message))}\n`
+      const output = flags.raw
+        ? message.body
+        : `${printable(flags.json ? JSON.stringify(messageToJson(message)) : asText(message))}\n`
       if (!(await printPaced(output)) || --left === 0) return
     }
   })
-}
-
-function asJson(message: StoredMessage): string {
-  return JSON.stringify({ ...message, ...bodyToText(message.body) })
 }
 
 function asText({ queue, queueOffset, tag, keys, body, compression }: StoredMessage): string {

@@ -1,5 +1,6 @@
 import { Producer } from '@skiffmq/client'
 import { Option, type Command } from 'commander'
+import { playAttached } from '../demo/attached.ts'
 import { DEMO_TOPIC, Traffic } from '../demo/traffic.ts'
 import { addOptions, transportFlag, wholeNumber } from '../flags.ts'
 import { closing, stopSignal } from '../lifetime.ts'
@@ -8,6 +9,7 @@ interface Flags {
   rate: number
   selection: 'latency-fault' | 'round-robin'
   transport: 'tcp' | 'http'
+  nameserver?: string
   json?: boolean
 }
 
@@ -22,20 +24,25 @@ export function demoCommand(program: Command): void {
         .choices(['latency-fault', 'round-robin'])
         .default('latency-fault'),
       transportFlag(),
+      new Option('-n, --nameserver <addresses>', 'start no cluster: send to this one, and print a line each second'),
       new Option('--json', 'play the script, and print only its counts, as JSON'),
     ],
   ).action(run)
 }
 
-async function run({ rate, selection, transport, json = false }: Flags): Promise<void> {
+async function run({ rate, selection, transport, nameserver, json = false }: Flags): Promise<void> {
   const stop = stopSignal()
+  async function withTraffic(nameServer: string, play: (traffic: Traffic) => Promise<void>): Promise<void> {
+    const producer = await Producer.connect({ nameServer, group: 'demo', selection, transport })
+    await closing(new Traffic(producer, rate), play)
+  }
+  if (nameserver !== undefined) return withTraffic(nameserver, (traffic) => playAttached(traffic, json, stop))
+
   const { startLocalCluster } = await import('@skiffmq/cluster')
   const isLive = process.stdout.isTTY && process.stdin.isTTY && !json
   const play = isLive ? (await import('../demo/live.ts')).playLive : (await import('../demo/script.ts')).playScript
-
-  await closing(startLocalCluster({ brokers: 3, port: 0, topics: [{ name: DEMO_TOPIC }] }), (cluster) =>
-    closing(Producer.connect({ nameServer: cluster.nameServer, group: 'demo', selection, transport }), (producer) =>
-      closing(new Traffic(producer, rate), (traffic) => play({ cluster, traffic, rate, json, stop })),
-    ),
+  await closing(
+    startLocalCluster({ brokers: 3, port: 0, topics: [{ name: DEMO_TOPIC }], allowFaults: true }),
+    (cluster) => withTraffic(cluster.nameServer, (traffic) => play({ cluster, traffic, rate, json, stop })),
   )
 }

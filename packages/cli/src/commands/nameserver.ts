@@ -1,24 +1,24 @@
 import { NAME_SERVER_PORT } from '@skiffmq/protocol'
 import type { Command } from 'commander'
-import { addOptions, serverFlags, type ServerFlags } from '../flags.ts'
+import { addOptions, allowFaultsFlag, externalPortFlag, serverFlags, type ServerFlags } from '../flags.ts'
 import { closing, stopSignal, untilAborted } from '../lifetime.ts'
 import { printJson, printLine } from '../output.ts'
 
 export function nameServerCommand(program: Command): void {
   const command = program.command('nameserver').description('run a name server')
-  addOptions(command, serverFlags(NAME_SERVER_PORT)).action(run)
+  addOptions(command, [...serverFlags(NAME_SERVER_PORT), externalPortFlag(), allowFaultsFlag()]).action(run)
 }
 
-async function run(flags: ServerFlags): Promise<void> {
+async function run(flags: ServerFlags & { externalPort?: number }): Promise<void> {
   const stop = stopSignal()
-  const [{ startNameServer }, { serverLog }] = await Promise.all([
-    import('@skiffmq/nameserver'),
+  const [{ startNameServerNode }, { serverLog }] = await Promise.all([
+    import('@skiffmq/cluster'),
     import('../server-log.ts'),
   ])
   const logger = await serverLog(flags)
 
-  await closing(startNameServer({ host: flags.host, port: flags.port, logger }), ({ address }) => {
-    if (flags.json) printJson({ address })
+  await closing(startNameServerNode({ ...flags, logger }), ({ address, externalAddress }) => {
+    if (flags.json) printJson({ address, externalAddress })
     else printLine(`The name server is ready at ${address}`)
     return untilAborted(stop)
   })

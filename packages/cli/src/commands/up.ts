@@ -3,7 +3,9 @@ import { NAME_SERVER_PORT, QUEUES_PER_TOPIC_MAX, topicNameProblem } from '@skiff
 import { InvalidArgumentError, type Command } from 'commander'
 import {
   addOptions,
+  allowFaultsFlag,
   brokerFlags,
+  externalPortFlag,
   repeated,
   serverFlags,
   setting,
@@ -22,6 +24,7 @@ interface SeedTopic {
 interface Flags extends ServerFlags, BrokerFlags {
   brokers: number
   brokerPort?: number
+  externalPort?: number
   topic?: SeedTopic[]
 }
 
@@ -37,6 +40,10 @@ export function upCommand(program: Command): void {
       wholeNumber(0, 65_000),
     ),
     ...serverFlags(NAME_SERVER_PORT),
+    externalPortFlag(),
+    setting('--advertise-external <host>', 'the host that routes give on that port'),
+    allowFaultsFlag().default(true),
+    setting('--no-allow-faults', 'take no controls'),
   ]).action(run)
 }
 
@@ -51,23 +58,29 @@ function seedTopics(list: string): SeedTopic[] {
 }
 
 async function run(flags: Flags): Promise<void> {
-  if (flags.brokers > 1 && /^(\[.*\]|[^:]*):\d+$/.test(flags.advertise ?? '')) {
-    throw new UsageError('Several brokers cannot share one advertised port. Give --advertise a host alone.')
+  const hasPort = (address = ''): boolean => /^(\[.*\]|[^:]*):\d+$/.test(address)
+  if (flags.brokers > 1 && (hasPort(flags.advertise) || hasPort(flags.advertiseExternal))) {
+    throw new UsageError('Several brokers cannot share one advertised port. Give a host alone.')
   }
   const stop = stopSignal()
   const [{ startLocalCluster }, log] = await Promise.all([import('@skiffmq/cluster'), import('../server-log.ts')])
   const logger = await log.serverLog(flags)
 
   await closing(startLocalCluster({ ...flags, topics: flags.topic, logger }), (cluster) => {
-    if (flags.data === undefined) log.noteTemporaryData(logger, cluster.data)
-    log.noteGuessedAddress(logger, flags, cluster.brokers.map(({ address }) => address).join(', '))
+    if (cluster.temporaryFolder !== undefined) log.noteTemporaryData(logger, cluster.temporaryFolder)
+    log.noteGuessedAddress(logger, flags, cluster.processes.map(({ address }) => address).join(', '))
     announce(cluster, flags)
     return untilAborted(stop)
   })
 }
 
-function announce({ nameServer, brokers }: LocalCluster, { json }: Flags): void {
-  if (json) return printJson({ nameServer, brokers: brokers.map(({ name, address, pid }) => ({ name, address, pid })) })
+function announce({ nameServer, externalNameServer, processes: brokers }: LocalCluster, { json }: Flags): void {
+  if (json)
+    return printJson({
+      nameServer,
+      externalNameServer,
+      brokers: brokers.map(({ name, address, pid }) => ({ name, address, pid })),
+    })
   const rows = brokers.map(({ name, address, pid }) => [name, address, pid ?? ''])
   printTable(['SERVER', 'ADDRESS', 'PID'], [['name server', nameServer, process.pid], ...rows])
   printLine(`Ready. Point clients at ${nameServer}. Ctrl-C stops the cluster.`)

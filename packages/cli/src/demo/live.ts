@@ -36,7 +36,7 @@ export async function playLive(stage: Stage): Promise<void> {
     process.stdin.on('data', (keys: string) => {
       // Arrow and function keys arrive as escape sequences with digits in them.
       for (const key of keys.startsWith('\x1b') ? '' : keys) {
-        const broker = cluster.brokers[Number(key) - 1]
+        const broker = cluster.processes[Number(key) - 1]
         if (QUIT_KEYS.has(key)) resolve(undefined)
         else if (broker && !busy.has(broker)) void toggle(broker)
       }
@@ -55,7 +55,7 @@ function frame(stage: Stage, news: string): string {
   return [
     `${paint('bold', 'skiffmq demo')}  ${rate} messages/s through the name server at ${cluster.nameServer}`,
     '',
-    ...cluster.brokers.map((broker, index) => row(stage, broker, index + 1)),
+    ...cluster.processes.map((broker, index) => row(stage, broker, index + 1)),
     '',
     `${traffic.acknowledged} acknowledged, ${traffic.failed > 0 ? paint('red', failed) : failed}`,
     ...(traffic.lastError ? [paint('dim', `Last failure: ${printable(traffic.lastError.message)}`)] : []),

@@ -2,7 +2,7 @@ import { Inspector } from '@skiffmq/client/internal'
 import { pause, systemClock as clock } from '@skiffmq/protocol'
 import { closing } from '../lifetime.ts'
 import { printJson, printLine } from '../output.ts'
-import { avoidance, type Stage } from './stage.ts'
+import { shares, type Stage } from './stage.ts'
 import { tally } from './tally.ts'
 import { bodyOf, DEMO_TOPIC } from './traffic.ts'
 
@@ -20,17 +20,18 @@ export async function playScript({ cluster, traffic, rate, json, stop }: Stage):
     for (let second = 0; second < seconds; second++) {
       await pause(clock, 1000)
       if (stop.aborted) throw new Error('The demo was stopped before its end.')
-      const shares = cluster.brokers.map(({ name }) => {
-        const { perSecond, fault } = traffic.of(name)
-        return `${name} ${String(perSecond).padStart(3)}/s${fault?.avoided ? ` (${avoidance(fault)})` : ''}`
-      })
-      say(`  ${shares.join('   ')}`)
+      say(
+        `  ${shares(
+          traffic,
+          cluster.processes.map(({ name }) => name),
+        )}`,
+      )
     }
   }
 
-  const [victim] = cluster.brokers
+  const [victim] = cluster.processes
   if (!victim) throw new Error('The demo needs a broker to kill.')
-  say(`Sending ${rate} messages/s to ${cluster.brokers.length} brokers`)
+  say(`Sending ${rate} messages/s to ${cluster.processes.length} brokers`)
   await watch(SCENE_SECONDS)
   say(`Killing ${victim.name} with SIGKILL`)
   await victim.kill()

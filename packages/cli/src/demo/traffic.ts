@@ -52,6 +52,11 @@ export class Traffic {
     }
   }
 
+  /** Those that the producer has tried. */
+  brokerNames(): string[] {
+    return this.#producer.faults().map(({ brokerName }) => brokerName)
+  }
+
   /** Stops, and waits for the sends under way. */
   close(): Promise<void> {
     this.#stop()

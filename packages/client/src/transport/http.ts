@@ -7,6 +7,7 @@ import {
   parseJsonAs,
   Refusal,
   routeSchema,
+  SEND_STATUSES,
   writeJson,
   type Clock,
   type MessageContent,
@@ -24,7 +25,7 @@ const NEVER_CONNECTED = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_
 const refusalSchema = v.object({ code: integer, message: v.string() })
 const receiptSchema: Schema<Receipt> = v.pipe(
   v.object({
-    status: v.picklist(['SEND_OK', 'FLUSH_DISK_TIMEOUT', 'FLUSH_SLAVE_TIMEOUT', 'SLAVE_NOT_AVAILABLE']),
+    status: v.picklist(SEND_STATUSES),
     offsetMessageId: v.string(),
     queue: v.object({ queueId: integer }),
     queueOffset: integer,

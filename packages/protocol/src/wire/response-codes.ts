@@ -29,3 +29,6 @@ const names = new Map<number, string>(Object.entries(ResponseCode).map(([name, c
 export function responseName(code: number): string {
   return names.get(code) ?? 'UNKNOWN'
 }
+
+/** With any of these, the message is stored. */
+export const SEND_STATUSES = ['SEND_OK', 'FLUSH_DISK_TIMEOUT', 'FLUSH_SLAVE_TIMEOUT', 'SLAVE_NOT_AVAILABLE'] as const

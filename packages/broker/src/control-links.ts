@@ -1,0 +1,25 @@
+import { settlesWithin, type Clock, type Logger } from '@skiffmq/protocol'
+import { dispatcher, type Connection } from '@skiffmq/remoting'
+import type { ControlledBroker } from './controlled-broker.ts'
+import { Link } from './link.ts'
+import { JOIN_WAIT_MS } from './run.ts'
+
+const OFFER_TIMEOUT_MS = 10_000
+
+/**
+ * Offers each name server a second connection, on which it can give orders. No fault touches it, so a broker that is
+ * killed, frozen or partitioned can still be brought back. Returns how to close them.
+ */
+export async function openControlLinks(
+  broker: ControlledBroker,
+  { nameServers, clock, logger }: { nameServers: readonly string[]; clock: Clock; logger: Logger },
+): Promise<() => void> {
+  const dispatch = dispatcher({ orderBroker: async ({ body }) => ({ body: await broker.obey(body) }) }, logger)
+  function greet(connection: Connection): Promise<unknown> {
+    const { name: brokerName, address: brokerAddr } = broker.place.identity
+    return connection.call('offerControl', { brokerName, brokerAddr }, OFFER_TIMEOUT_MS)
+  }
+  const links = nameServers.map((address) => new Link(address, { greet, dispatch, clock }))
+  await settlesWithin(clock, JOIN_WAIT_MS, Promise.all(links.map((link) => link.greet())))
+  return () => links.forEach((link) => void link.close())
+}

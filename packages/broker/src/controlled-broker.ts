@@ -1,0 +1,100 @@
+import { oneAtATime, Refusal, ResponseCode, type BrokerOrder, type BrokerReport } from '@skiffmq/protocol'
+import { identityOf } from './identity.ts'
+import { JOIN_WAIT_MS, startRun, type Run, type RunOptions } from './run.ts'
+
+/** A broker that can be killed and restarted within its process, and broken in smaller ways in between. */
+export class ControlledBroker {
+  readonly #inTurn = oneAtATime()
+  #options: RunOptions
+  #run: Run | undefined
+  #latest: Run
+  #closed = false
+
+  static async start(options: RunOptions): Promise<ControlledBroker> {
+    return new ControlledBroker(options, await startRun(options))
+  }
+
+  private constructor(options: RunOptions, run: Run) {
+    this.#options = { ...options, port: run.bound.port }
+    this.#run = this.#latest = run
+  }
+
+  /** Of the latest run, even if that has ended. */
+  get place(): Pick<Run, 'identity' | 'bound'> {
+    return this.#latest
+  }
+
+  /** Resolves once the order is in effect. */
+  async obey(order: BrokerOrder): Promise<BrokerReport> {
+    if (order.action !== 'report') await this.#inTurn(() => this.#carryOut(order))
+    if (!this.#run) return { state: 'killed', partitioned: false, faults: [] }
+    const { gate, registrar, faults } = this.#run
+    return { state: gate.isShut ? 'frozen' : 'up', partitioned: !registrar.hasJoined, faults: faults.list() }
+  }
+
+  close(): Promise<void> {
+    this.#closed = true
+    return this.#inTurn(() => this.#end('stop'))
+  }
+
+  async #carryOut(order: BrokerOrder): Promise<void> {
+    const { name, logger } = this.#options
+    if (this.#closed) throw new Refusal(ResponseCode.SERVICE_NOT_AVAILABLE, `${name} is stopping.`)
+    if (order.action !== 'register') logger.info(order, `Control: ${order.action}`)
+    switch (order.action) {
+      case 'kill':
+        return this.#end('kill')
+      case 'restart':
+        await this.#end('kill')
+        this.#run = this.#latest = await startRun(this.#options)
+        return
+      case 'heal':
+        this.#run?.faults.clear('go on')
+        this.#run?.gate.open()
+        this.#run?.registrar.join()
+        return this.#registered()
+      case 'register':
+        this.#run?.registrar.register()
+        return this.#registered()
+      case 'advertise':
+        return this.#advertise(order.external)
+      case 'freeze': {
+        this.#running().gate.shut()
+        return
+      }
+      case 'partition':
+        return this.#running().registrar.leave({ sayGoodbye: true })
+      case 'clear':
+        return this.#running().store.clear()
+      case 'report':
+        return
+      default: {
+        this.#running().faults.set(order)
+        return
+      }
+    }
+  }
+
+  async #advertise(advertiseExternal: string): Promise<void> {
+    const options = { ...this.#options, advertiseExternal }
+    Object.assign(this.#latest.identity, await identityOf(options, this.#latest.bound))
+    this.#options = options
+    this.#run?.registrar.register()
+    await this.#registered()
+  }
+
+  async #registered(): Promise<void> {
+    if (this.#run && !this.#run.gate.isShut) await this.#run.registrar.caughtUp(JOIN_WAIT_MS)
+  }
+
+  async #end(how: 'stop' | 'kill'): Promise<void> {
+    const run = this.#run
+    this.#run = undefined
+    await run?.[how]()
+  }
+
+  #running(): Run {
+    if (this.#run) return this.#run
+    throw new Refusal(ResponseCode.SERVICE_NOT_AVAILABLE, `${this.#options.name} is killed. Restart it first.`)
+  }
+}

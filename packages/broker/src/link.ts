@@ -1,0 +1,77 @@
+import { coalesced, messageOf, type Cancel, type Clock } from '@skiffmq/protocol'
+import { dial, type Connection, type Dispatch } from '@skiffmq/remoting'
+
+const GREETING_PERIOD_MS = 10_000
+const FIRST_REDIAL_MS = 50
+const REDIAL_MS_MAX = 1000
+
+export interface LinkOptions {
+  greet(connection: Connection): Promise<unknown>
+  /** Answers the name server's requests. */
+  dispatch: Dispatch<undefined>
+  /** Called when the link comes up, and with the reason when it goes down. */
+  onChange?: (problem: string | undefined) => void
+  clock: Clock
+}
+
+/** A standing connection to one name server, which is greeted every 10 s and after each reconnect. */
+export class Link {
+  readonly #address: string
+  readonly #options: LinkOptions
+  readonly #stopHeartbeat: Cancel
+  #connection: Connection | undefined
+  #state: 'new' | 'up' | 'down' | 'closed' = 'new'
+  #redialMs = FIRST_REDIAL_MS
+  #cancelRedial: Cancel | undefined
+
+  constructor(address: string, options: LinkOptions) {
+    this.#address = address
+    this.#options = options
+    this.#stopHeartbeat = options.clock.every(GREETING_PERIOD_MS, () => void this.greet())
+  }
+
+  get isUp(): boolean {
+    return this.#state === 'up'
+  }
+
+  /** Resolves when a greeting that began after the call has been answered, or has failed. */
+  readonly greet = coalesced(async () => {
+    if (this.#state === 'closed') return
+    try {
+      await this.#options.greet(this.#connect())
+      this.#redialMs = FIRST_REDIAL_MS
+      this.#become('up')
+    } catch (error) {
+      this.#become('down', messageOf(error))
+    }
+  })
+
+  /** Without `farewell` it takes effect before it returns. A farewell may fail: the closing says the same. */
+  async close(farewell?: (connection: Connection) => Promise<unknown>): Promise<void> {
+    const wasUp = this.isUp
+    this.#state = 'closed'
+    this.#stopHeartbeat()
+    this.#cancelRedial?.()
+    if (wasUp && farewell && this.#connection) await farewell(this.#connection).catch(() => undefined)
+    this.#connection?.close()
+  }
+
+  #connect(): Connection {
+    if (this.#connection?.isOpen) return this.#connection
+    const connection = dial(this.#address, this.#options)
+    void connection.closed.then((error) => {
+      if (this.#state === 'closed' || this.#connection !== connection) return
+      this.#become('down', error === undefined ? 'the connection was closed' : messageOf(error))
+      this.#cancelRedial?.()
+      this.#cancelRedial = this.#options.clock.after(this.#redialMs, () => void this.greet())
+      this.#redialMs = Math.min(this.#redialMs * 2, REDIAL_MS_MAX)
+    })
+    return (this.#connection = connection)
+  }
+
+  #become(state: 'up' | 'down', problem?: string): void {
+    if (this.#state === 'closed' || this.#state === state) return
+    this.#state = state
+    this.#options.onChange?.(problem)
+  }
+}

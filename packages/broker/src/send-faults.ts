@@ -1,0 +1,92 @@
+import { Refusal, ResponseCode, responseName, type Clock, type SendFault } from '@skiffmq/protocol'
+import { diskFull, type Send, type Sent } from './send.ts'
+
+const FAULTS_MAX = 1000
+const STORED_STATUSES = ['FLUSH_DISK_TIMEOUT', 'FLUSH_SLAVE_TIMEOUT', 'SLAVE_NOT_AVAILABLE'] as const
+
+/** What a broker has been told to do to sends. Faults of different kinds add up. */
+export class SendFaults {
+  readonly #brokerName: string
+  readonly #clock: Clock
+  /** Those for one topic come first. */
+  #faults: SendFault[] = []
+  /** Ends a delay early: the send goes on, or with false is forgotten. */
+  readonly #delays = new Set<(goOn: boolean) => void>()
+
+  constructor(brokerName: string, clock: Clock) {
+    this.#brokerName = brokerName
+    this.#clock = clock
+  }
+
+  list(): SendFault[] {
+    return this.#faults.map((fault) => ({ ...fault }))
+  }
+
+  /** Replaces the fault of the same kind and topic. */
+  set(fault: SendFault): void {
+    const others = this.#faults.filter(({ action, topic }) => action !== fault.action || topic !== fault.topic)
+    if (others.length >= FAULTS_MAX) {
+      throw new Refusal(ResponseCode.SYSTEM_ERROR, `${this.#brokerName} has ${FAULTS_MAX} faults already. Heal it.`)
+    }
+    this.#faults = fault.topic === undefined ? [...others, { ...fault }] : [{ ...fault }, ...others]
+  }
+
+  /** Sends that are being delayed go on at once, or are lost as in a crash. */
+  clear(delayed: 'go on' | 'are lost'): void {
+    this.#faults = []
+    for (const end of this.#delays) end(delayed === 'go on')
+  }
+
+  around(send: Send): Send {
+    return (...request) =>
+      this.#faults.length === 0 ? send(...request) : this.#sendBadly(request[0].topic, () => send(...request))
+  }
+
+  async #sendBadly(topic: string, send: () => Promise<Sent>): Promise<Sent> {
+    // All is decided on arrival, so that `times` counts sends in their order.
+    const delayMs = this.#take('slow', topic)?.ms
+    const rejection = this.#take('reject', topic)?.code
+    const code = typeof rejection === 'string' ? ResponseCode[rejection] : rejection
+    const status = STORED_STATUSES.find((name) => ResponseCode[name] === code)
+    const refusal =
+      code !== undefined && !status ? this.#refusal(code) : this.#take('fill-disk', topic) && diskFull(this.#brokerName)
+    const dropsReply = !refusal && this.#take('drop-replies', topic)
+
+    if (delayMs !== undefined) await this.#delay(delayMs)
+    if (refusal) throw refusal
+    const sent = await send()
+    return dropsReply ? new Promise(() => undefined) : { ...sent, status: status ?? sent.status }
+  }
+
+  #refusal(code: number): Refusal {
+    return new Refusal(
+      code,
+      `${this.#brokerName} was told to reject sends with ${responseName(code)}. Heal it to end that.`,
+    )
+  }
+
+  #take<Action extends SendFault['action']>(
+    action: Action,
+    topic: string,
+  ): Extract<SendFault, { action: Action }> | undefined {
+    const fault = this.#faults.find(
+      (each): each is Extract<SendFault, { action: Action }> =>
+        each.action === action && (each.topic ?? topic) === topic,
+    )
+    if (fault?.times !== undefined && --fault.times === 0) this.#faults = this.#faults.filter((each) => each !== fault)
+    return fault
+  }
+
+  #delay(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const end = (goOn: boolean): void => {
+        cancel()
+        this.#delays.delete(end)
+        if (goOn) resolve()
+      }
+      // Timers may fire a little early, and whoever asks for 550 ms means at least that.
+      const cancel = this.#clock.after(ms + 1, () => end(true))
+      this.#delays.add(end)
+    })
+  }
+}

@@ -1,0 +1,67 @@
+import type { TopicOptions } from '@skiffmq/client'
+import { checked, loggerSchema } from '@skiffmq/client/internal'
+import { integerFrom, type Logger } from '@skiffmq/protocol'
+import * as v from 'valibot'
+import { BROKERS_MAX } from '../layout.ts'
+import { startLocalCluster } from '../local-cluster.ts'
+import { startChild } from '../start-child.ts'
+import type { Cluster } from './cluster.ts'
+import { attach } from './connect-cluster.ts'
+
+export interface ClusterOptions {
+  /** Named `broker-a`, `broker-b` and so on. 2 by default. */
+  brokers?: number | undefined
+  /** 1 by default. */
+  nameServers?: number | undefined
+  /** Created on every broker. A name alone gets 4 queues on each. */
+  topics?: readonly (string | (TopicOptions & { name: string }))[] | undefined
+  /**
+   * `in-process` (the default) starts in milliseconds and keeps messages in memory. With `processes`, a kill is a real
+   * SIGKILL, and the cluster goes on while the test blocks its own event loop.
+   */
+  mode?: 'in-process' | 'processes' | undefined
+  /** Whether a send creates its topic. On by default. */
+  autoCreate?: boolean | undefined
+  flush?: 'async' | 'sync' | undefined
+  /** A folder to keep messages in, which stays afterwards. */
+  data?: string | undefined
+  /** For the servers' logs: a pino logger, or `console`. */
+  logger?: Logger | undefined
+}
+
+const topicSchema = v.pipe(
+  v.union([v.string(), v.looseObject({ name: v.string() })], 'a name, or an object with one'),
+  v.transform((topic) => (typeof topic === 'string' ? { name: topic } : topic)),
+)
+
+const optionsSchema = v.strictObject(
+  {
+    brokers: v.optional(integerFrom(1, BROKERS_MAX), 2),
+    nameServers: v.optional(integerFrom(1, 10), 1),
+    topics: v.optional(v.array(topicSchema, 'a list'), []),
+    mode: v.optional(v.picklist(['in-process', 'processes'], '"in-process" or "processes"'), 'in-process'),
+    autoCreate: v.optional(v.boolean('true or false')),
+    flush: v.optional(v.picklist(['async', 'sync'], '"async" or "sync"')),
+    data: v.optional(v.string('a path')),
+    logger: loggerSchema,
+  },
+  'an object',
+)
+
+/** Starts a cluster on free ports of 127.0.0.1, and resolves once a send would work. It never outlives this process. */
+export async function startCluster(options: ClusterOptions = {}): Promise<Cluster> {
+  const { logger, ...settings } = checked(optionsSchema, options, 'INVALID_OPTION')
+  const orders = { ...settings, port: 0, allowFaults: true }
+  if (settings.mode === 'processes') {
+    const child = await startChild<string[]>({
+      program: 'cluster-main.cjs',
+      name: 'skiffmq',
+      orders,
+      logger,
+      detached: true,
+    })
+    return attach(child.ready, () => child.stop())
+  }
+  const cluster = await startLocalCluster({ ...orders, logger })
+  return attach(cluster.nameServers, () => cluster.close())
+}

@@ -1,0 +1,12 @@
+// How the brokers of one machine are named and numbered.
+
+export const BROKERS_MAX = 26
+
+export function brokerNameAt(index: number): string {
+  return `broker-${String.fromCharCode('a'.charCodeAt(0) + index)}`
+}
+
+/** If the first broker picks a free port, they all do. */
+export function brokerPortAt(index: number, firstPort: number): number {
+  return firstPort && firstPort + index * 10
+}

@@ -1,0 +1,92 @@
+// The published entry `skiffmq/testcontainers`. Every name here is a promise to users.
+import { randomUUID } from 'node:crypto'
+import { checked, ControlClient } from '@skiffmq/client/internal'
+import { BROKER_PORT, formatAddress, integerFrom, NAME_SERVER_PORT } from '@skiffmq/protocol'
+import { AbstractStartedContainer, GenericContainer, Wait, type StartedTestContainer } from 'testcontainers'
+import * as v from 'valibot'
+import type { Cluster } from './kit/cluster.ts'
+import { connectCluster } from './kit/connect-cluster.ts'
+import { brokerNameAt, brokerPortAt, BROKERS_MAX } from './layout.ts'
+
+const EXTERNAL_PORT = 9877
+
+/** The test kit's `Cluster` and a started container, in one. `close` and `stop` both end it. */
+export interface StartedSkiffContainer extends StartedTestContainer, Cluster {
+  /** The name server's address for other containers on the same network. `nameServer` is for clients on the host. */
+  readonly internalNameServer: string
+  [Symbol.asyncDispose](): Promise<void>
+}
+
+/** A whole cluster in one container, on random ports. */
+export class SkiffContainer extends GenericContainer {
+  #brokers = 2
+  #topics: readonly string[] = []
+
+  constructor(image = 'skiffmq:local') {
+    super(image)
+    this.withExposedPorts(EXTERNAL_PORT).withWaitStrategy(Wait.forHttp('/readyz', EXTERNAL_PORT))
+  }
+
+  /** 2 by default. */
+  withBrokers(brokers: number): this {
+    this.#brokers = checked(v.object({ brokers: integerFrom(1, BROKERS_MAX) }), { brokers }, 'INVALID_OPTION').brokers
+    return this
+  }
+
+  /** Each is `name` or `name:queues`. */
+  withTopics(topics: readonly string[]): this {
+    this.#topics = topics
+    return this
+  }
+
+  override async start(): Promise<StartedSkiffContainer> {
+    const brokerPorts = Array.from({ length: this.#brokers }, (_, index) => brokerPortAt(index, BROKER_PORT))
+    // A container on a network may have several addresses, and only a name is sure to be the one that its peers reach.
+    if (this.networkMode && this.networkAliases.length === 0)
+      this.withNetworkAliases(`skiffmq-${randomUUID().slice(0, 8)}`)
+    const [alias] = this.networkAliases
+    this.withExposedPorts(...brokerPorts).withEnvironment({
+      SKIFFMQ_BROKERS: String(this.#brokers),
+      SKIFFMQ_TOPIC: this.#topics.join(','),
+      SKIFFMQ_EXTERNAL_PORT: String(EXTERNAL_PORT),
+      ...(alias !== undefined && { SKIFFMQ_ADVERTISE: alias }),
+    })
+
+    const container = await super.start()
+    try {
+      const mapped = (port: number): string =>
+        formatAddress({ host: container.getHost(), port: container.getMappedPort(port) })
+      await advertise(mapped(EXTERNAL_PORT), brokerPorts.map(mapped))
+      const internalHost = alias ?? container.getIpAddress(container.getNetworkNames()[0] ?? 'bridge')
+      return combine(container, await connectCluster(mapped(EXTERNAL_PORT)), `${internalHost}:${NAME_SERVER_PORT}`)
+    } catch (error) {
+      await container.stop()
+      throw error
+    }
+  }
+}
+
+/** Docker picks the ports only as it starts the container, so the brokers are told afterwards. */
+async function advertise(nameServer: string, addresses: string[]): Promise<void> {
+  const client = new ControlClient({ nameServer })
+  try {
+    await Promise.all(
+      addresses.map((external, index) => client.controlBroker(brokerNameAt(index), { action: 'advertise', external })),
+    )
+  } finally {
+    await client.close()
+  }
+}
+
+function combine(container: StartedTestContainer, cluster: Cluster, internalNameServer: string): StartedSkiffContainer {
+  class Started extends AbstractStartedContainer {
+    protected override containerStopping(): Promise<void> {
+      return cluster.close()
+    }
+  }
+  const started = new Started(container)
+  async function close(): Promise<void> {
+    await started.stop()
+  }
+  return Object.assign(started, cluster, { internalNameServer, close, [Symbol.asyncDispose]: close })
+}

@@ -1,0 +1,162 @@
+import { addressFor, type Asker, type NameServerRole, type RosterEntry } from '@skiffmq/nameserver'
+import {
+  messageOf,
+  pause,
+  quote,
+  Refusal,
+  ResponseCode,
+  type BrokerControl,
+  type BrokerOrder,
+  type BrokerReport,
+  type BrokerState,
+  type Clock,
+  type ClusterState,
+  type NameServerAction,
+} from '@skiffmq/protocol'
+
+const REPORT_TIMEOUT_MS = 2000
+const ORDER_TIMEOUT_MS = 20_000
+/** How long routes get to catch up with a control. They need a few ms. */
+const SETTLE_TIMEOUT_MS = 5000
+const INTERNAL = { isExternal: false }
+
+/** A broker whose process is ours to kill and start. */
+export interface SupervisedBroker {
+  /** Undefined while it is down. */
+  pid: number | undefined
+  kill(): Promise<void>
+  restart(): Promise<void>
+  /** For its next start. */
+  advertiseExternal(address: string): void
+}
+
+export interface ControlOptions {
+  allowFaults: boolean
+  supervised(brokerName: string): SupervisedBroker | undefined
+  clock: Clock
+}
+
+/** Breaks and mends the cluster that one name server knows. Each control resolves once the routes show it. */
+export class ClusterControls {
+  readonly #role: NameServerRole
+  readonly #options: ControlOptions
+
+  constructor(role: NameServerRole, options: ControlOptions) {
+    this.#role = role
+    this.#options = options
+  }
+
+  async state(asker: Asker = INTERNAL): Promise<ClusterState> {
+    const brokers = await Promise.all(this.#names().map((name) => this.#stateOf(name, asker)))
+    return { nameServer: this.#role.state, brokers }
+  }
+
+  async controlBroker(name: string, control: BrokerControl, asker: Asker): Promise<BrokerState> {
+    this.#checkAllowed()
+    await this.#carryOut(name, control)
+    return this.#settled(name, asker)
+  }
+
+  /** `revive` only undoes a kill or a freeze, and does not wait for the brokers. */
+  async controlNameServer(action: NameServerAction | 'revive'): Promise<void> {
+    this.#checkAllowed()
+    if (action === 'revive') {
+      this.#role.obey(this.#role.state === 'killed' ? 'restart' : 'heal')
+      return
+    }
+    this.#role.obey(action)
+    if (this.#role.state === 'up') await Promise.all(this.#names().map((name) => this.#settled(name)))
+  }
+
+  /** Does all that can be done before it reports a broker that it could not reach. */
+  async reset(): Promise<void> {
+    await this.controlNameServer('revive')
+    const resets = this.#names().map(async (name) => {
+      const { state } = await this.#reportOf(name)
+      await this.#carryOut(name, { action: state === 'up' || state === 'frozen' ? 'heal' : 'restart' })
+      await this.#order(name, { action: 'clear' })
+      await this.#settled(name)
+    })
+    await Promise.allSettled(resets)
+    await Promise.all(resets)
+  }
+
+  async #carryOut(name: string, control: BrokerControl): Promise<void> {
+    const child = this.#options.supervised(name)
+    if (child && control.action === 'kill') return child.kill()
+    if (child && control.action === 'restart') return child.restart()
+
+    if (!child || child.pid !== undefined) await this.#order(name, control)
+    else if (control.action !== 'heal' && control.action !== 'advertise') {
+      throw new Refusal(ResponseCode.SERVICE_NOT_AVAILABLE, `${name} is killed. Restart it first.`)
+    }
+    if (control.action === 'advertise') child?.advertiseExternal(control.external)
+  }
+
+  /** Waits until the broker is routed if it should be, and not if it should not. */
+  async #settled(name: string, asker: Asker = INTERNAL): Promise<BrokerState> {
+    const { clock } = this.#options
+    const deadlineMs = clock.nowMs() + SETTLE_TIMEOUT_MS
+    while (true) {
+      const broker = await this.#stateOf(name, asker)
+      const isMoot = this.#role.state !== 'up' || broker.state === 'frozen' || broker.state === 'unreachable'
+      const belongs = broker.state === 'up' && !broker.partitioned
+      if (isMoot || broker.routed === belongs) return broker
+      if (clock.nowMs() >= deadlineMs) {
+        throw new Refusal(
+          ResponseCode.SERVICE_NOT_AVAILABLE,
+          `${name} is ${broker.state}, but its routes do not show that. See its log.`,
+        )
+      }
+      // Left alone, it would come at its next redial.
+      if (belongs) await this.#order(name, { action: 'register' })
+      if (this.#role.isRouted(name) !== belongs) await pause(clock, 1)
+    }
+  }
+
+  async #stateOf(name: string, asker: Asker): Promise<BrokerState> {
+    const report = await this.#reportOf(name)
+    const { pid } = this.#options.supervised(name) ?? {}
+    return { name, address: addressFor(this.#entry(name), asker), routed: this.#role.isRouted(name), pid, ...report }
+  }
+
+  async #reportOf(name: string): Promise<BrokerReport> {
+    const child = this.#options.supervised(name)
+    const only = (state: BrokerReport['state']): BrokerReport => ({ state, partitioned: false, faults: [] })
+    if (child && child.pid === undefined) return only('killed')
+    if (!this.#entry(name).control) return only(this.#role.isRouted(name) ? 'up' : 'unreachable')
+    return this.#order(name, { action: 'report' }, REPORT_TIMEOUT_MS).catch(() => only('unreachable'))
+  }
+
+  async #order(name: string, order: BrokerOrder, timeoutMs = ORDER_TIMEOUT_MS): Promise<BrokerReport> {
+    const { control } = this.#entry(name)
+    if (!control)
+      throw new Refusal(ResponseCode.NO_PERMISSION, `${name} takes no controls. Start it with --allow-faults.`)
+    try {
+      return (await control.call('orderBroker', { body: order }, timeoutMs)).body
+    } catch (error) {
+      if (error instanceof Refusal) throw error
+      const remedy = 'If its process or container was stopped or paused, bring that back.'
+      throw new Refusal(
+        ResponseCode.SERVICE_NOT_AVAILABLE,
+        `${name} cannot be reached (${messageOf(error)}). ${remedy}`,
+      )
+    }
+  }
+
+  #entry(name: string): RosterEntry {
+    const entry = this.#role.roster.find(name)
+    if (entry) return entry
+    const known = this.#names().join(', ') || 'none yet'
+    throw new Refusal(ResponseCode.QUERY_NOT_FOUND, `There is no broker ${quote(name)}. The brokers are: ${known}.`)
+  }
+
+  #names(): string[] {
+    return this.#role.roster.all().map(({ name }) => name)
+  }
+
+  #checkAllowed(): void {
+    if (this.#options.allowFaults) return
+    throw new Refusal(ResponseCode.NO_PERMISSION, 'This name server takes no controls. Start it with --allow-faults.')
+  }
+}

@@ -1,0 +1,88 @@
+import { SkiffError } from '@skiffmq/client'
+import {
+  bodyEncodingSchema,
+  bodyFromText,
+  Malformed,
+  messagePageSchema,
+  pause,
+  queueSchema,
+  Refusal,
+  ResponseCode,
+  SEND_STATUSES,
+  sentJsonEntries,
+  type Clock,
+} from '@skiffmq/protocol'
+import { countFrom, type HttpApp } from '@skiffmq/remoting/http'
+import * as v from 'valibot'
+import type { ClusterMessages } from './cluster-messages.ts'
+
+const READ_COUNT_MAX = 1000
+const WAIT_POLL_MS = 20
+
+const params = v.object({ topic: v.string() })
+
+const sendSchema = {
+  summary: 'Send a message through a producer, which picks the broker and retries',
+  params,
+  body: v.strictObject({ ...sentJsonEntries, orderingKey: v.optional(v.string('a string')) }, 'a JSON object'),
+  response: {
+    200: v.object({
+      status: v.picklist(SEND_STATUSES),
+      messageId: v.string(),
+      offsetMessageId: v.string(),
+      queue: queueSchema,
+      queueOffset: v.number(),
+    }),
+  },
+}
+
+const readSchema = {
+  summary:
+    'Read a topic from every broker, oldest first. With count, wait for that many, or answer 408 with what there is',
+  params,
+  querystring: v.strictObject({
+    cursor: v.optional(v.string('given once')),
+    limit: v.optional(countFrom(1, READ_COUNT_MAX), `${READ_COUNT_MAX}`),
+    encoding: v.optional(bodyEncodingSchema, 'utf8'),
+    partial: v.optional(v.picklist(['true', 'false'], 'true or false'), 'false'),
+    count: v.optional(countFrom(1, READ_COUNT_MAX)),
+    timeoutMs: v.optional(countFrom(0, 600_000), '4000'),
+  }),
+  response: { 200: messagePageSchema, 408: v.object({ ...messagePageSchema.entries, message: v.string() }) },
+}
+
+export function addMessageRoutes(app: HttpApp, messages: ClusterMessages, clock: Clock): void {
+  app.post('/v1/topics/:topic/messages', { schema: sendSchema }, (request) => {
+    const { body, encoding, orderingKey, ...labels } = request.body
+    const message = { ...request.params, ...labels, body: bodyFromText(body, encoding) }
+    return messages.send(message, { orderingKey }).catch((error: unknown) => Promise.reject(asRefusal(error)))
+  })
+
+  app.get('/v1/topics/:topic/messages', { schema: readSchema }, async ({ params: { topic }, query, socket }, reply) => {
+    const { count, timeoutMs, partial } = query
+    const deadlineMs = clock.nowMs() + timeoutMs
+    while (true) {
+      const page = await messages.read({ ...query, topic })
+      const problems = page.unreadable.map(({ problem }) => problem).join('; ')
+      if (count === undefined && problems && partial === 'false') {
+        throw new Refusal(
+          ResponseCode.SERVICE_NOT_AVAILABLE,
+          `${problems}. Bring it back, or add partial=true to read the rest.`,
+        )
+      }
+      if (page.more || page.messages.length >= (count ?? 0)) return page
+      if (clock.nowMs() >= deadlineMs || socket.destroyed) {
+        const message = `${page.messages.length} of ${count ?? 0} messages arrived within ${timeoutMs} ms.`
+        return reply.code(408).send({ message, ...page })
+      }
+      await pause(clock, WAIT_POLL_MS)
+    }
+  })
+}
+
+function asRefusal(error: unknown): Error {
+  if (!(error instanceof SkiffError)) return new Error('the send failed', { cause: error })
+  if (error.code === 'INVALID_MESSAGE' || error.code === 'INVALID_OPTION') return new Malformed(error.message)
+  const fallback = error.code === 'NO_ROUTE' ? ResponseCode.TOPIC_NOT_EXIST : ResponseCode.SERVICE_NOT_AVAILABLE
+  return new Refusal(error.cause instanceof Refusal ? error.cause.code : fallback, error.message)
+}
