@@ -90,6 +90,8 @@ importers:
         specifier: ^4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@7.3.8(@types/node@20.19.43)(yaml@2.9.1))
 
+  packages/bench: {}
+
   packages/broker: {}
 
   packages/cli: {}

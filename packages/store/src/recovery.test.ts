@@ -148,3 +148,25 @@ test('a folder of a newer format is refused untouched', () => {
   expect(() => openStore(folder)).toThrow('format 2')
   expect(readdirSync(folder)).toEqual(['format.json'])
 })
+
+test('clearing frees the old files, and no crash in it or rebuild after it takes an offset back', async () => {
+  for (let changes = 0, survived = false; !survived; changes++) {
+    const { folder, path } = await folderWith(['a', 'b', 'c'], { checkpoint: true, segmentBytes: 200 })
+    const doomed = openStore(folder)
+    doomed.disk.changesLeft = changes
+    survived = await doomed.store.clear().then(
+      () => true,
+      () => false,
+    )
+    if (survived)
+      expect([readdirSync(path('log')), readdirSync(path('index')).filter((name) => name.endsWith('.idx'))]).toEqual([
+        ['0000000004.log'],
+        [],
+      ])
+
+    const offsets = openStore(folder).store.offsets('orders', 0)
+    expect(survived ? [3] : [0, 3]).toContain(offsets.minOffset)
+    rmSync(path('index'), { recursive: true })
+    expect(openStore(folder).store.offsets('orders', 0)).toEqual({ ...offsets, maxOffset: 3 })
+  }
+})

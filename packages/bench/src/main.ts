@@ -1,0 +1,70 @@
+// Measures the test kit as it is shipped. Run `pnpm build` first, and nothing else meanwhile.
+import { createRequire } from 'node:module'
+import { cpus } from 'node:os'
+import { join } from 'node:path'
+import type * as Client from '@skiffmq/client'
+import type * as Kit from '@skiffmq/cluster/testing'
+
+const require = createRequire(join(process.cwd(), 'package.json'))
+const { Producer } = require('skiffmq') as typeof Client
+const { startCluster } = require('skiffmq/testing') as typeof Kit
+
+const MESSAGES = 100
+
+async function timed<Result>(samples: number[], work: () => Promise<Result>): Promise<Result> {
+  const startMs = performance.now()
+  const result = await work()
+  samples.push(performance.now() - startMs)
+  return result
+}
+
+/** One round is what a small test file does. */
+async function measure(mode: 'in-process' | 'processes', rounds: number): Promise<Record<string, number[]>> {
+  const times = { start: [] as number[], reset: [] as number[], close: [] as number[] }
+  for (let round = 0; round < rounds; round++) {
+    const cluster = await timed(times.start, () => startCluster({ mode, brokers: 2, topics: ['orders'] }))
+    const producer = await Producer.connect({ nameServer: cluster.nameServer })
+    await Promise.all(
+      Array.from({ length: MESSAGES }, () => producer.send({ topic: 'orders', body: 'x'.repeat(1024) })),
+    )
+    await timed(times.reset, () => cluster.reset())
+    if ((await cluster.messages('orders')).length > 0) throw new Error('The reset left messages behind.')
+    await producer.close()
+    await timed(times.close, () => cluster.close())
+  }
+  return times
+}
+
+function percentile(samples: number[], share: number): number {
+  const value = samples.toSorted((a, b) => a - b)[Math.floor((samples.length - 1) * share)] ?? NaN
+  return Math.round(value * 10) / 10
+}
+
+function heapMiB(): number {
+  if (!globalThis.gc) throw new Error('Run Node with --expose-gc.')
+  globalThis.gc()
+  const { heapUsed, arrayBuffers } = process.memoryUsage()
+  return (heapUsed + arrayBuffers) / 2 ** 20
+}
+
+const cold = await measure('in-process', 1)
+await measure('in-process', 50)
+const before = { heapMiB: heapMiB(), handles: process.getActiveResourcesInfo().length }
+const warm = await measure('in-process', 200)
+const after = { heapMiB: heapMiB(), handles: process.getActiveResourcesInfo().length }
+const processes = await measure('processes', 10)
+
+console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model ?? 'unknown processor'}`)
+const rows = Object.entries({ 'in-process, first': cold, 'in-process, warm': warm, processes }).flatMap(
+  ([run, times]) =>
+    Object.entries(times).map(([step, samples]) => ({
+      run,
+      step,
+      'p50 ms': percentile(samples, 0.5),
+      'p99 ms': percentile(samples, 0.99),
+    })),
+)
+console.table(rows)
+console.log(
+  `Over 200 rounds the heap grew by ${(after.heapMiB - before.heapMiB).toFixed(2)} MiB, and handles by ${after.handles - before.handles}.`,
+)

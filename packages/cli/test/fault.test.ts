@@ -1,0 +1,62 @@
+import { scratchFolder } from '@skiffmq/protocol/testing'
+import { expect, test } from 'vitest'
+import { isRunning, jsonLines, runCli, startCli, startServer } from './processes.ts'
+
+async function up(args = [], env = {}) {
+  const cluster = await startServer(['up', '--port', '0', ...args], { env: { TMPDIR: scratchFolder(), ...env } })
+  return { ...cluster, cli: (command) => runCli([...command.split(' '), '-n', cluster.nameServer]) }
+}
+
+test('faults are set, listed and reset', async () => {
+  const { cli, brokers } = await up()
+  for (const command of [
+    'slow broker-a 5 --topic orders',
+    'reject broker-a system_busy --times 2',
+    'drop-replies broker-a',
+    'partition broker-a',
+  ]) {
+    expect((await cli(`fault ${command}`)).code).toBe(0)
+  }
+  expect(jsonLines(await cli('fault kill broker-b --json'))).toMatchObject([{ name: 'broker-b', state: 'killed' }])
+  expect(isRunning(brokers[1].pid)).toBe(false)
+  expect((await cli('fault nameserver freeze')).stdout.split('\n').slice(1)).toEqual([
+    expect.stringMatching(
+      /^broker-a .* up +no +partition; slow 5 ms on orders; reject SYSTEM_BUSY, 2 more; drop-replies$/,
+    ),
+    expect.stringMatching(/^broker-b .* killed +no +none$/),
+    'The name server is frozen.',
+    '',
+  ])
+
+  const well = { state: 'up', routed: true, faults: [] }
+  expect(jsonLines(await cli('fault reset --json'))).toMatchObject([{ nameServer: 'up', brokers: [well, well] }])
+})
+
+test.each([
+  ['fault kill broker-z', 1, 'The brokers are: broker-a'],
+  ['fault reject broker-a BUSY', 2, 'SYSTEM_BUSY'],
+  ['fault nameserver slow', 2, 'kill, restart, freeze, heal'],
+])('%s ends with status %i', async (command, code, cause) => {
+  const { cli } = await up(['--brokers', '1'])
+  expect(await cli(command)).toMatchObject({ code, stderr: expect.stringContaining(cause) })
+})
+
+test.each([
+  [['--no-allow-faults'], {}],
+  [[], { SKIFFMQ_ALLOW_FAULTS: 'false' }],
+])('up with %j and %j takes no controls', async (args, env) => {
+  const { cli } = await up(['--brokers', '1', ...args], env)
+  expect(await cli('fault kill broker-a')).toMatchObject({ code: 1, stderr: expect.stringContaining('--allow-faults') })
+})
+
+test('the demo can send to a running cluster, and says who is avoided and why', async () => {
+  const { cli, nameServer } = await up()
+  const demo = startCli(['demo', '-n', nameServer, '--rate', '50'])
+  await expect.poll(() => demo.output().stdout).toMatch(/broker-a +[1-9]\d*\/s/)
+  await cli('fault kill broker-a')
+  await expect.poll(() => demo.output().stdout).toMatch(/broker-a +0\/s \(avoided: failed, \d+ s left\)/)
+  expect(await demo.stop('SIGTERM')).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/ acknowledged, 0 failed\n$/),
+  })
+})
