@@ -1,0 +1,59 @@
+# A name server, three brokers and a demo producer. docs/docker.md says what to try.
+# Clients use 127.0.0.1:9876 on the host, and nameserver:9876 inside the network.
+name: skiffmq
+
+x-image: &image
+  image: skiffmq:local
+  # Only `nameserver` builds it: services that build one tag side by side can collide.
+  pull_policy: never
+
+x-broker: &broker
+  <<: *image
+  environment:
+    NAMESRV_ADDR: nameserver:9876
+    SKIFFMQ_ALLOW_FAULTS: 'true'
+  # Started, not healthy: the name server is healthy only once a broker has registered.
+  depends_on: [nameserver]
+
+services:
+  nameserver:
+    <<: *image
+    build:
+      context: .
+      dockerfile: docker/Dockerfile
+    command: nameserver --allow-faults
+    # On 9877 it answers with the brokers' --advertise-external addresses.
+    ports: ['127.0.0.1:${SKIFFMQ_NAMESERVER_PORT:-9876}:9877']
+
+  # Each has its own port inside too, so a stale route cannot reach another broker that took over an IP address.
+  broker-a:
+    <<: *broker
+    command: broker --name broker-a --port 10911 --advertise-external 127.0.0.1:${SKIFFMQ_BROKER_A_PORT:-10911}
+    ports: ['127.0.0.1:${SKIFFMQ_BROKER_A_PORT:-10911}:10911']
+    volumes: ['broker-a:/data']
+
+  broker-b:
+    <<: *broker
+    command: broker --name broker-b --port 10921 --advertise-external 127.0.0.1:${SKIFFMQ_BROKER_B_PORT:-10921}
+    ports: ['127.0.0.1:${SKIFFMQ_BROKER_B_PORT:-10921}:10921']
+    volumes: ['broker-b:/data']
+
+  broker-c:
+    <<: *broker
+    command: broker --name broker-c --port 10931 --advertise-external 127.0.0.1:${SKIFFMQ_BROKER_C_PORT:-10931}
+    ports: ['127.0.0.1:${SKIFFMQ_BROKER_C_PORT:-10931}:10931']
+    volumes: ['broker-c:/data']
+
+  demo:
+    <<: *image
+    # A low rate, since the brokers keep every message.
+    command: demo --nameserver nameserver:9876 --rate 30
+    depends_on:
+      broker-a: { condition: service_healthy }
+      broker-b: { condition: service_healthy }
+      broker-c: { condition: service_healthy }
+
+volumes:
+  broker-a:
+  broker-b:
+  broker-c:
