@@ -1,7 +1,8 @@
 // The published entry `skiffmq/testcontainers`. Every name here is a promise to users.
 import { randomUUID } from 'node:crypto'
+import { SkiffError } from '@skiffmq/client'
 import { checked, ControlClient } from '@skiffmq/client/internal'
-import { BROKER_PORT, formatAddress, integerFrom, NAME_SERVER_PORT } from '@skiffmq/protocol'
+import { BROKER_PORT, formatAddress, integerFrom, NAME_SERVER_PORT, topicNameProblem } from '@skiffmq/protocol'
 import { AbstractStartedContainer, GenericContainer, Wait, type StartedTestContainer } from 'testcontainers'
 import * as v from 'valibot'
 import type { Cluster } from './kit/cluster.ts'
@@ -35,6 +36,11 @@ export class SkiffContainer extends GenericContainer {
 
   /** Each is `name` or `name:queues`. */
   withTopics(topics: readonly string[]): this {
+    // In the container, a space or a comma would split a name in two, and any other mistake would only end it.
+    for (const topic of topics) {
+      const problem = topicNameProblem(topic.replace(/:\d+$/, ''))
+      if (problem) throw new SkiffError('INVALID_OPTION', problem)
+    }
     this.#topics = topics
     return this
   }
@@ -54,16 +60,23 @@ export class SkiffContainer extends GenericContainer {
 
     const container = await super.start()
     try {
-      const mapped = (port: number): string =>
-        formatAddress({ host: container.getHost(), port: container.getMappedPort(port) })
-      await advertise(mapped(EXTERNAL_PORT), brokerPorts.map(mapped))
-      const internalHost = alias ?? container.getIpAddress(container.getNetworkNames()[0] ?? 'bridge')
-      return combine(container, await connectCluster(mapped(EXTERNAL_PORT)), `${internalHost}:${NAME_SERVER_PORT}`)
+      return await combine(container, () => join(container, brokerPorts, alias))
     } catch (error) {
       await container.stop()
       throw error
     }
   }
+}
+
+/** The members that depend on the container's ports and address, which change each time that it starts. */
+type Joined = Cluster & { internalNameServer: string }
+
+async function join(container: StartedTestContainer, brokerPorts: number[], alias?: string): Promise<Joined> {
+  const mapped = (port: number): string =>
+    formatAddress({ host: container.getHost(), port: container.getMappedPort(port) })
+  await advertise(mapped(EXTERNAL_PORT), brokerPorts.map(mapped))
+  const internalHost = alias ?? container.getIpAddress(container.getNetworkNames()[0] ?? 'bridge')
+  return { ...(await connectCluster(mapped(EXTERNAL_PORT))), internalNameServer: `${internalHost}:${NAME_SERVER_PORT}` }
 }
 
 /** Docker picks the ports only as it starts the container, so the brokers are told afterwards. */
@@ -78,15 +91,29 @@ async function advertise(nameServer: string, addresses: string[]): Promise<void>
   }
 }
 
-function combine(container: StartedTestContainer, cluster: Cluster, internalNameServer: string): StartedSkiffContainer {
+async function combine(
+  container: StartedTestContainer,
+  joinAnew: () => Promise<Joined>,
+): Promise<StartedSkiffContainer> {
+  let cluster = await joinAnew()
   class Started extends AbstractStartedContainer {
     protected override containerStopping(): Promise<void> {
       return cluster.close()
+    }
+
+    override async restart(options?: Parameters<StartedTestContainer['restart']>[0]): Promise<void> {
+      await cluster.close()
+      await super.restart(options)
+      cluster = await joinAnew()
+      withCluster()
     }
   }
   const started = new Started(container)
   async function close(): Promise<void> {
     await started.stop()
   }
-  return Object.assign(started, cluster, { internalNameServer, close, [Symbol.asyncDispose]: close })
+  function withCluster(): StartedSkiffContainer {
+    return Object.assign(started, cluster, { close, [Symbol.asyncDispose]: close })
+  }
+  return withCluster()
 }
