@@ -19,10 +19,23 @@ export const projects: TestProjectInlineConfiguration[] = [
     test: {
       name: 'conformance',
       include: ['packages/conformance/src/**/*.test.ts'],
+      exclude: ['packages/conformance/src/docker/**'],
       globalSetup: [buildBundle],
       fileParallelism: false,
       testTimeout: 120_000,
       hookTimeout: 300_000,
+    },
+  },
+  {
+    // The image, the Compose file and docs/docker.md. Needs a Docker engine as well.
+    extends: true,
+    test: {
+      name: 'docker',
+      include: ['packages/conformance/src/docker/**/*.test.ts'],
+      globalSetup: ['packages/conformance/src/docker/build-image.ts'],
+      fileParallelism: false,
+      testTimeout: 180_000,
+      hookTimeout: 180_000,
     },
   },
 ]

@@ -30,6 +30,16 @@ export async function buildGo(): Promise<string> {
   return program
 }
 
+/** The same program for a container: it is for Linux, and needs no library. */
+export async function buildGoForContainers(): Promise<string> {
+  const source = join(PACKAGE, 'go')
+  const output = join(PACKAGE, '.cache', 'go-static')
+  const program = join(output, 'driver')
+  const env = { ...process.env, GOOS: 'linux', CGO_ENABLED: '0' }
+  await buildIfStale(source, output, () => runTool('go', ['build', '-buildvcs=false', '-o', program, '.'], source, env))
+  return program
+}
+
 export function missingTool(tool: string, cause: unknown): Error {
   const needs = 'The conformance suite needs a JDK (17 or later), Maven and Go on the PATH.'
   return new Error(`Cannot run "${tool}". ${needs}`, { cause })
@@ -61,9 +71,9 @@ async function digestOf(folder: string): Promise<string> {
   return hash.digest('hex')
 }
 
-function runTool(tool: string, args: string[], cwd: string): Promise<void> {
+export function runTool(tool: string, args: string[], cwd: string, env = process.env): Promise<void> {
   return new Promise((succeed, fail) => {
-    execFile(tool, args, { cwd }, (error, stdout, stderr) => {
+    execFile(tool, args, { cwd, env }, (error, stdout, stderr) => {
       if (!error) succeed()
       else if (error.code === 'ENOENT') fail(missingTool(tool, error))
       else fail(new Error(`"${tool} ${args.join(' ')}" failed:\n${stdout}${stderr}`, { cause: error }))

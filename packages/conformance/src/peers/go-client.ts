@@ -1,7 +1,16 @@
-import { buildGo } from './build.ts'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { buildGo, buildGoForContainers } from './build.ts'
 import { startDriver } from './driver.ts'
+import type { Command } from './peer-process.ts'
 import { type PeerSend, produce, type ProduceOptions, type SendOutcome } from './produce-job.ts'
 import { VERSIONS } from './versions.ts'
+
+export interface GoClientOptions {
+  nameServer: string
+  /** Runs it in a container of this image, on this Docker network. */
+  container?: { image: string; network: string }
+}
 
 export interface GoClient extends AsyncDisposable {
   name: string
@@ -16,10 +25,10 @@ export interface GoClient extends AsyncDisposable {
 }
 
 /** Starts one process with the official Go client. It writes only JSON headers, and compresses only with zlib. */
-export async function startGoClient({ nameServer }: { nameServer: string }): Promise<GoClient> {
+export async function startGoClient(options: GoClientOptions): Promise<GoClient> {
   const name = `rocketmq-client-go ${VERSIONS.go}`
-  const program = await buildGo()
-  const driver = await startDriver(name, () => ({ program, args: [nameServer] }))
+  const command = await commandFor(options)
+  const driver = await startDriver(name, () => command)
   const close = () => driver.close()
   return {
     name,
@@ -33,4 +42,13 @@ export async function startGoClient({ nameServer }: { nameServer: string }): Pro
     close,
     [Symbol.asyncDispose]: close,
   }
+}
+
+async function commandFor({ nameServer, container }: GoClientOptions): Promise<Command> {
+  if (!container) return { program: await buildGo(), args: [nameServer] }
+  // A peer has a home of its own, where Docker would not find the engine's address.
+  const config = process.env.DOCKER_CONFIG ?? join(homedir(), '.docker')
+  const run = ['run', '--rm', '--interactive', '--no-healthcheck', `--network=${container.network}`]
+  const driver = [`--volume=${await buildGoForContainers()}:/driver:ro`, '--entrypoint=/driver']
+  return { program: 'docker', args: [`--config=${config}`, ...run, ...driver, container.image, nameServer] }
 }
