@@ -1,7 +1,9 @@
 // Measures the test kit as it is shipped. Run `pnpm build` first, and nothing else meanwhile.
 import { createRequire } from 'node:module'
-import { cpus } from 'node:os'
+import { cpus, devNull } from 'node:os'
 import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
+import { writeHeapSnapshot } from 'node:v8'
 import type * as Client from '@skiffmq/client'
 import type * as Kit from '@skiffmq/cluster/testing'
 
@@ -40,18 +42,21 @@ function percentile(samples: number[], share: number): number {
   return Math.round(value * 10) / 10
 }
 
-function heapMiB(): number {
+async function heapMiB(): Promise<number> {
   if (!globalThis.gc) throw new Error('Run Node with --expose-gc.')
-  globalThis.gc()
+  // Taking a snapshot collects all garbage, where gc() alone leaves megabytes of it.
+  await setImmediate()
+  writeHeapSnapshot(devNull)
+  for (let turn = 0; turn < 3; turn++) await setImmediate().then(() => globalThis.gc?.())
   const { heapUsed, arrayBuffers } = process.memoryUsage()
   return (heapUsed + arrayBuffers) / 2 ** 20
 }
 
 const cold = await measure('in-process', 1)
 await measure('in-process', 50)
-const before = { heapMiB: heapMiB(), handles: process.getActiveResourcesInfo().length }
+const before = { heapMiB: await heapMiB(), handles: process.getActiveResourcesInfo().length }
 const warm = await measure('in-process', 200)
-const after = { heapMiB: heapMiB(), handles: process.getActiveResourcesInfo().length }
+const after = { heapMiB: await heapMiB(), handles: process.getActiveResourcesInfo().length }
 const processes = await measure('processes', 10)
 
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model ?? 'unknown processor'}`)

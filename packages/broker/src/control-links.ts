@@ -2,7 +2,7 @@ import { settlesWithin, type Clock, type Logger } from '@skiffmq/protocol'
 import { dispatcher, type Connection } from '@skiffmq/remoting'
 import type { ControlledBroker } from './controlled-broker.ts'
 import { Link } from './link.ts'
-import { JOIN_WAIT_MS } from './run.ts'
+import { JOIN_WAIT_MS } from './registrar.ts'
 
 const OFFER_TIMEOUT_MS = 10_000
 

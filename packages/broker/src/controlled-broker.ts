@@ -1,6 +1,6 @@
 import { oneAtATime, Refusal, ResponseCode, type BrokerOrder, type BrokerReport } from '@skiffmq/protocol'
 import { identityOf } from './identity.ts'
-import { JOIN_WAIT_MS, startRun, type Run, type RunOptions } from './run.ts'
+import { startRun, type Run, type RunOptions } from './run.ts'
 
 /** A broker that can be killed and restarted within its process, and broken in smaller ways in between. */
 export class ControlledBroker {
@@ -49,10 +49,7 @@ export class ControlledBroker {
         this.#run = this.#latest = await startRun(this.#options)
         return
       case 'heal':
-        this.#run?.faults.clear('go on')
-        this.#run?.gate.open()
-        this.#run?.registrar.join()
-        return this.#registered()
+        return this.#heal()
       case 'register':
         this.#run?.registrar.register()
         return this.#registered()
@@ -65,6 +62,7 @@ export class ControlledBroker {
       case 'partition':
         return this.#running().registrar.leave({ sayGoodbye: true })
       case 'clear':
+        this.#running().faults.answerWithheld()
         return this.#running().store.clear()
       case 'report':
         return
@@ -73,6 +71,17 @@ export class ControlledBroker {
         return
       }
     }
+  }
+
+  async #heal(): Promise<void> {
+    if (!this.#run) return
+    const { faults, gate, registrar } = this.#run
+    const mayBeUnrouted = gate.isShut || !registrar.hasJoined
+    faults.clear('go on')
+    gate.open()
+    if (!mayBeUnrouted) return
+    registrar.join()
+    await registrar.joined()
   }
 
   async #advertise(advertiseExternal: string): Promise<void> {
@@ -84,7 +93,7 @@ export class ControlledBroker {
   }
 
   async #registered(): Promise<void> {
-    if (this.#run && !this.#run.gate.isShut) await this.#run.registrar.caughtUp(JOIN_WAIT_MS)
+    if (this.#run && !this.#run.gate.isShut) await this.#run.registrar.joined()
   }
 
   async #end(how: 'stop' | 'kill'): Promise<void> {

@@ -58,7 +58,8 @@ export function httpApi(broker: Parts): Promise<HttpServer> {
 
   const whyNotReady = (): string | undefined =>
     registrar.isRegistered ? undefined : `${name} is not registered with any name server.`
-  return httpServer({ title: 'skiffmq broker', addRoutes, whyNotReady, admit: () => broker.gate.opened }, logger)
+  const admit = (): Promise<boolean> => Promise.resolve(broker.gate.opened).then(() => true)
+  return httpServer({ title: 'skiffmq broker', addRoutes, whyNotReady, admit }, logger)
 }
 
 function contentOf(message: v.InferOutput<typeof messageBody>): MessageContent {

@@ -15,6 +15,10 @@ import type { Topics } from './topics.ts'
 
 /** A name server drops a broker that misses three heartbeats. */
 const HEARTBEAT_TIMEOUT_MS = 30_000
+/** How long joining waits for a first name server. A broker that reaches none goes on anyway, and keeps trying. */
+export const JOIN_WAIT_MS = 2000
+/** How much longer it waits for the others, one of which may be frozen. */
+const STRAGGLER_WAIT_MS = 250
 const CALL_TIMEOUT_MS = 10_000
 const GOODBYE_TIMEOUT_MS = 1000
 
@@ -32,7 +36,7 @@ export class Registrar {
   readonly #nameServers: readonly string[]
   readonly #broker: Parts
   #links: Link[] = []
-  #latest: Promise<unknown> = Promise.resolve()
+  #latest: Promise<Link>[] = []
 
   constructor(nameServers: readonly string[], broker: Parts) {
     this.#nameServers = nameServers
@@ -54,12 +58,19 @@ export class Registrar {
   }
 
   register(): void {
-    this.#latest = Promise.all(this.#links.map((link) => link.greet()))
+    this.#latest = this.#links.map((link) => link.greet().then(() => link))
   }
 
   /** Waits until every name server that can be reached knows the present topics, but no longer than `limitMs`. */
   caughtUp(limitMs: number): Promise<unknown> {
-    return settlesWithin(this.#broker.clock, limitMs, this.#latest)
+    return settlesWithin(this.#broker.clock, limitMs, Promise.all(this.#latest))
+  }
+
+  /** Waits for the latest registration to reach one name server, and briefly for the rest. */
+  async joined(): Promise<void> {
+    const successes = this.#latest.map(async (greeted) => (await greeted).isUp || Promise.reject(new Error('down')))
+    if (await settlesWithin(this.#broker.clock, JOIN_WAIT_MS, Promise.any(successes)))
+      await this.caughtUp(STRAGGLER_WAIT_MS)
   }
 
   async leave({ sayGoodbye }: { sayGoodbye: boolean }): Promise<void> {

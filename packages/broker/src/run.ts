@@ -9,9 +9,6 @@ import { remotingApi } from './remoting-api.ts'
 import { SendFaults } from './send-faults.ts'
 import { sender } from './send.ts'
 
-/** How long joining waits for the name servers. A broker that cannot reach them goes on anyway, and keeps trying. */
-export const JOIN_WAIT_MS = 3000
-
 export interface RunOptions extends Naming {
   nameServers: readonly string[]
   host?: string | undefined
@@ -48,7 +45,7 @@ export async function startRun(options: RunOptions): Promise<Run> {
     const data = openDataFolder({ ...options, ...identity, flush, autoCreate, disk: options.openDisk() })
     const run = wire({ ...options, autoCreate }, port, identity, data)
     run.registrar.join()
-    await run.registrar.caughtUp(JOIN_WAIT_MS)
+    await run.registrar.joined()
     return run
   } catch (error) {
     await port.close()
@@ -60,7 +57,7 @@ function wire(options: RunOptions & { autoCreate: boolean }, port: Port, identit
   const { name, autoCreate, clock, logger } = options
   const { store, topics } = data
   const gate = new Gate()
-  const faults = new SendFaults(name, clock)
+  const faults = new SendFaults(name, gate, clock)
   const core = { name, identity, autoCreate, writable: options.permission !== 'r', store, topics, gate, clock, logger }
   const registrar = new Registrar(options.nameServers, core)
   const parts = { ...core, registrar, send: faults.around(sender({ ...core, registrar })), pull: puller(core) }

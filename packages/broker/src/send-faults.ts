@@ -1,20 +1,27 @@
 import { Refusal, ResponseCode, responseName, type Clock, type SendFault } from '@skiffmq/protocol'
+import type { Gate } from '@skiffmq/remoting/server'
 import { diskFull, type Send, type Sent } from './send.ts'
 
 const FAULTS_MAX = 1000
+/** Past this many, the oldest withheld reply is forgotten. Its sender has most likely given up. */
+const WITHHELD_MAX = 10_000
 const STORED_STATUSES = ['FLUSH_DISK_TIMEOUT', 'FLUSH_SLAVE_TIMEOUT', 'SLAVE_NOT_AVAILABLE'] as const
 
 /** What a broker has been told to do to sends. Faults of different kinds add up. */
 export class SendFaults {
   readonly #brokerName: string
+  readonly #gate: Pick<Gate, 'opened'>
   readonly #clock: Clock
   /** Those for one topic come first. */
   #faults: SendFault[] = []
   /** Ends a delay early: the send goes on, or with false is forgotten. */
   readonly #delays = new Set<(goOn: boolean) => void>()
 
-  constructor(brokerName: string, clock: Clock) {
+  readonly #withheld: (() => void)[] = []
+
+  constructor(brokerName: string, gate: Pick<Gate, 'opened'>, clock: Clock) {
     this.#brokerName = brokerName
+    this.#gate = gate
     this.#clock = clock
   }
 
@@ -37,6 +44,11 @@ export class SendFaults {
     for (const end of this.#delays) end(delayed === 'go on')
   }
 
+  /** For a reset: a sender that still waited would retry, and so put its message in the next test. */
+  answerWithheld(): void {
+    for (const answer of this.#withheld.splice(0)) answer()
+  }
+
   around(send: Send): Send {
     return (...request) =>
       this.#faults.length === 0 ? send(...request) : this.#sendBadly(request[0].topic, () => send(...request))
@@ -52,10 +64,17 @@ export class SendFaults {
       code !== undefined && !status ? this.#refusal(code) : this.#take('fill-disk', topic) && diskFull(this.#brokerName)
     const dropsReply = !refusal && this.#take('drop-replies', topic)
 
-    if (delayMs !== undefined) await this.#delay(delayMs)
+    if (delayMs !== undefined) await this.#delay(delayMs).then(() => this.#gate.opened)
     if (refusal) throw refusal
-    const sent = await send()
-    return dropsReply ? new Promise(() => undefined) : { ...sent, status: status ?? sent.status }
+    const stored = await send()
+    const sent = { ...stored, status: status ?? stored.status }
+    return dropsReply ? this.#withhold(sent) : sent
+  }
+
+  #withhold(sent: Sent): Promise<Sent> {
+    return new Promise((resolve) => {
+      if (this.#withheld.push(() => resolve(sent)) > WITHHELD_MAX) this.#withheld.shift()
+    })
   }
 
   #refusal(code: number): Refusal {

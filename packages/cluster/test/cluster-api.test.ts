@@ -61,7 +61,7 @@ describe("messages on the name server's port", () => {
     [`${MESSAGES}?count=1&timeoutMs=0`, undefined, 408, '0 of 1 messages arrived'],
     ['/v1/brokers/nobody/kill', {}, 404, 'There is no broker "nobody"'],
     ['/v1/brokers/broker-a/slow', {}, 400, '"ms" is missing'],
-    ['/v1/brokers/broker-a/advertise', { external: 'a b' }, 400, 'is not an address'],
+    ['/v1/brokers/broker-a/advertise', { external: 'a b' }, 400, 'must be host:port'],
   ])('%s with %j gets %i and a clear message', async (path, body, status, cause) => {
     const { nameServer } = await local({ autoCreate: false })
     expect(await http(nameServer, path, body)).toMatchObject({
@@ -127,11 +127,29 @@ describe('servers that run on their own', () => {
     expect(await cluster.messages('orders')).toHaveLength(1)
   })
 
-  test('a broker that has gone by another hand is not taken for empty', async () => {
+  test('a broker that has gone by another hand is not taken for empty, until the name server restarts', async () => {
     const { cluster, broker } = await separate()
     await broker.close()
     await expect(cluster.messages('orders')).rejects.toThrow('broker-a is unreachable')
     await expect(cluster.reset()).rejects.toThrow('broker-a cannot be reached')
+
+    await cluster.nameServerAt(0).restart()
+    expect(await cluster.brokers()).toEqual([])
+  })
+
+  test('a send that was being delayed when its broker froze waits for the thaw', async () => {
+    const clock = new ManualClock()
+    const { cluster, broker } = await separate({ clock })
+    const a = cluster.broker('broker-a')
+    await a.slow(100, { times: 1 })
+    const sending = http(broker.address, MESSAGES, { body: 'x' })
+    await expect.poll(async () => (await a.state()).faults).toEqual([])
+    await a.freeze()
+    await clock.advance(1000)
+    await a.heal()
+
+    await sending
+    expect((await cluster.messages('orders'))[0].storedAt.getTime()).toBe(clock.wallMs())
   })
 
   test('a frozen broker sends no heartbeat, so it leaves the routes, and comes back when it is healed', async () => {

@@ -1,4 +1,5 @@
 // One list of tests for the controls, whichever way the cluster runs and is reached.
+import { randomUUID } from 'node:crypto'
 import { Admin, Producer } from '@skiffmq/client'
 import { closedAfterTest } from '@skiffmq/protocol/testing'
 import { beforeEach, describe, expect, test } from 'vitest'
@@ -103,8 +104,8 @@ export function testControls(getCluster) {
       expect([await held, await bodies()]).toEqual(['SEND_OK', ['held']])
     })
 
-    test('that takes 600 ms is avoided as slow, which no reset undoes', async () => {
-      await a.slow(600, { times: 1 })
+    test('that takes 900 ms is avoided as slow, which no reset undoes', async () => {
+      await a.slow(900, { times: 1 })
       await send('x')
       await cluster.reset()
       expect(producer.faults()).toMatchObject([{ brokerName: 'broker-a', reason: 'slow' }])
@@ -176,6 +177,19 @@ export function testControls(getCluster) {
 
       await cluster.nameServerAt(0).restart()
       expect(await routed()).toEqual(expect.arrayContaining(['broker-a', 'broker-b']))
+    })
+
+    test('that was frozen does not route a broker that registered and died meanwhile', async () => {
+      await send('before')
+      await cluster.nameServerAt(0).freeze()
+      await fetch(`http://${(await a.state()).address}/v1/topics/kit-${randomUUID()}/messages`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body: '{"body":"a new topic makes it register"}',
+      })
+      await a.kill()
+      await cluster.nameServerAt(0).heal()
+      expect(await routed()).not.toContain('broker-a')
     })
 
     test('that is frozen answers when it is healed', async () => {
@@ -258,6 +272,21 @@ export function testControls(getCluster) {
       await a.restart()
       producer = await connect()
       expect([await bodies(), (await send('newer')).queueOffset]).toEqual([[], queueOffset + 2])
+    })
+
+    test('answers a send whose reply was dropped, so that no retry of it lands afterwards', async () => {
+      await a.dropReplies()
+      const unanswered = outcome(send('old'))
+      await cluster.waitForMessages(topic, { count: 1, timeoutMs: 20_000 })
+      await a.heal()
+      await cluster.reset()
+      expect([await unanswered, await bodies()]).toEqual(['SEND_OK', []])
+    })
+
+    test('may overlap other controls', async () => {
+      await a.kill()
+      await Promise.all([cluster.reset(), cluster.reset(), a.restart()])
+      expect(await a.state()).toMatchObject({ state: 'up', routed: true })
     })
 
     test('revives and heals everything, and drops what a fault was holding', async () => {

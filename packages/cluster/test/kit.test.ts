@@ -143,6 +143,7 @@ test('200 rounds of start and close leak no handle, file or memory', { timeout: 
   const temp = scratchFolder()
   const program = `
     import { readdirSync } from 'node:fs'
+    import { writeHeapSnapshot } from 'node:v8'
     import { Producer } from 'skiffmq'
     import { startCluster } from 'skiffmq/testing'
     async function after(rounds) {
@@ -154,6 +155,9 @@ test('200 rounds of start and close leak no handle, file or memory', { timeout: 
         await producer.close()
         await cluster.close()
       }
+      // Taking a snapshot collects all garbage. A plain gc() leaves megabytes of it, more on one run than the next.
+      await new Promise(setImmediate)
+      writeHeapSnapshot('/dev/null')
       for (let turn = 0; turn < 3; turn++) await new Promise(setImmediate).then(gc)
       const { heapUsed, arrayBuffers } = process.memoryUsage()
       return { bytes: heapUsed + arrayBuffers, handles: process.getActiveResourcesInfo(), descriptors: readdirSync('/dev/fd').length }

@@ -1,6 +1,7 @@
 import { addressFor, type Asker, type NameServerRole, type RosterEntry } from '@skiffmq/nameserver'
 import {
   messageOf,
+  oneAtATime,
   pause,
   quote,
   Refusal,
@@ -40,6 +41,8 @@ export interface ControlOptions {
 export class ClusterControls {
   readonly #role: NameServerRole
   readonly #options: ControlOptions
+  /** Controls take several steps, which must not mix with another's. */
+  readonly #inTurn = oneAtATime()
 
   constructor(role: NameServerRole, options: ControlOptions) {
     this.#role = role
@@ -51,34 +54,55 @@ export class ClusterControls {
     return { nameServer: this.#role.state, brokers }
   }
 
-  async controlBroker(name: string, control: BrokerControl, asker: Asker): Promise<BrokerState> {
-    this.#checkAllowed()
-    await this.#carryOut(name, control)
-    return this.#settled(name, asker)
+  controlBroker(name: string, control: BrokerControl, asker: Asker): Promise<BrokerState> {
+    return this.#control(async () => {
+      await this.#carryOut(name, control)
+      return this.#settled(name, asker)
+    })
   }
 
   /** `revive` only undoes a kill or a freeze, and does not wait for the brokers. */
-  async controlNameServer(action: NameServerAction | 'revive'): Promise<void> {
-    this.#checkAllowed()
-    if (action === 'revive') {
-      this.#role.obey(this.#role.state === 'killed' ? 'restart' : 'heal')
-      return
-    }
-    this.#role.obey(action)
-    if (this.#role.state === 'up') await Promise.all(this.#names().map((name) => this.#settled(name)))
+  controlNameServer(action: NameServerAction | 'revive'): Promise<void> {
+    return this.#control(async () => {
+      if (action === 'revive') {
+        this.#revive()
+        return
+      }
+      this.#role.obey(action)
+      if (this.#role.state !== 'up') return
+      const brokers = await Promise.all(this.#names().map((name) => this.#settled(name)))
+      // As with a real restart, this is how a broker that is gone for good is forgotten.
+      for (const { name, state } of brokers)
+        if (action === 'restart' && state === 'unreachable' && !this.#role.isRouted(name))
+          this.#role.roster.forget(name)
+    })
   }
 
   /** Does all that can be done before it reports a broker that it could not reach. */
-  async reset(): Promise<void> {
-    await this.controlNameServer('revive')
-    const resets = this.#names().map(async (name) => {
-      const { state } = await this.#reportOf(name)
-      await this.#carryOut(name, { action: state === 'up' || state === 'frozen' ? 'heal' : 'restart' })
-      await this.#order(name, { action: 'clear' })
-      await this.#settled(name)
+  reset(): Promise<void> {
+    return this.#control(async () => {
+      this.#revive()
+      const resets = this.#names().map((name) => this.#resetBroker(name))
+      await Promise.allSettled(resets)
+      await Promise.all(resets)
     })
-    await Promise.allSettled(resets)
-    await Promise.all(resets)
+  }
+
+  #control<Result>(steps: () => Promise<Result>): Promise<Result> {
+    if (this.#options.allowFaults) return this.#inTurn(steps)
+    const remark = 'This name server takes no controls. Start it with --allow-faults.'
+    return Promise.reject(new Refusal(ResponseCode.NO_PERMISSION, remark))
+  }
+
+  #revive(): void {
+    this.#role.obey(this.#role.state === 'killed' ? 'restart' : 'heal')
+  }
+
+  async #resetBroker(name: string): Promise<void> {
+    const { state } = await this.#reportOf(name)
+    await this.#carryOut(name, { action: state === 'up' || state === 'frozen' ? 'heal' : 'restart' })
+    await this.#order(name, { action: 'clear' })
+    await this.#settled(name)
   }
 
   async #carryOut(name: string, control: BrokerControl): Promise<void> {
@@ -115,9 +139,10 @@ export class ClusterControls {
   }
 
   async #stateOf(name: string, asker: Asker): Promise<BrokerState> {
+    const address = addressFor(this.#entry(name), asker)
     const report = await this.#reportOf(name)
     const { pid } = this.#options.supervised(name) ?? {}
-    return { name, address: addressFor(this.#entry(name), asker), routed: this.#role.isRouted(name), pid, ...report }
+    return { name, address, routed: this.#role.isRouted(name), pid, ...report }
   }
 
   async #reportOf(name: string): Promise<BrokerReport> {
@@ -153,10 +178,5 @@ export class ClusterControls {
 
   #names(): string[] {
     return this.#role.roster.all().map(({ name }) => name)
-  }
-
-  #checkAllowed(): void {
-    if (this.#options.allowFaults) return
-    throw new Refusal(ResponseCode.NO_PERMISSION, 'This name server takes no controls. Start it with --allow-faults.')
   }
 }

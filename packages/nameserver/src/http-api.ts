@@ -27,7 +27,11 @@ export function httpApi({ role, addControlRoutes, whyNotReady, logger }: Parts):
   return httpServer(
     {
       title: 'skiffmq name server',
-      admit: () => (role.run ? role.run.gate.opened : 'hang up'),
+      async admit() {
+        const arrivedAt = role.run
+        await arrivedAt?.gate.opened
+        return arrivedAt !== undefined && arrivedAt === role.run
+      },
       whyNotReady: () =>
         whyNotReady() ?? (run().table.hasWritableQueue() ? undefined : 'No writable broker has registered yet.'),
       addRoutes(app) {

@@ -30,6 +30,8 @@ export function remotingApi({ registry, table, roster, kv, logger }: Parts): Dis
           externalAddr: externalAddress,
           haServerAddr,
         } = request
+        // It may have waited out a freeze, and its broker be dead by now.
+        if (!connection.isOpen) return {}
         const registration = decodeRegistration(request)
         const timeoutMs = request.heartbeatTimeoutMillis ?? DEFAULT_TIMEOUT_MS
         const isSkiffmq = registration.topicEvents !== undefined

@@ -15,9 +15,15 @@ export class Roster {
   readonly #entries = new Map<string, RosterEntry>()
 
   note(entry: RosterEntry): void {
-    this.#entries.set(entry.name, { ...this.#entries.get(entry.name), ...entry })
+    const known = this.#entries.get(entry.name)
+    // A broker that is back may no longer allow faults. If it does, it offers a new connection.
+    this.#entries.set(entry.name, { ...known, control: known?.control?.isOpen ? known.control : undefined, ...entry })
     const [oldest] = this.#entries.keys()
     if (oldest !== undefined && this.#entries.size > BROKERS_MAX) this.#entries.delete(oldest)
+  }
+
+  forget(name: string): void {
+    this.#entries.delete(name)
   }
 
   find(name: string): RosterEntry | undefined {

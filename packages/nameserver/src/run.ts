@@ -40,6 +40,7 @@ export function startRun(roster: Roster, clock: Clock, logger: Logger): Run {
     kill() {
       stopScanning()
       for (const connection of connections) connection.close()
+      gate.open() // So that held HTTP requests find out.
     },
   }
 }

@@ -41,8 +41,8 @@ export type HttpApp = FastifyInstance<
 export interface HttpApi {
   title: string
   addRoutes(app: HttpApp): void
-  /** Asked before each of those routes and the health checks. A promise holds the request until it resolves. */
-  admit?: () => Promise<void> | 'hang up' | undefined
+  /** Asked before each of those routes and the health checks. The request waits for it, and on false is hung up on. */
+  admit?: () => Promise<boolean>
   /** These are served whatever `admit` says. */
   addControlRoutes?: ((app: HttpApp) => void) | undefined
   /** Why a send would not work yet, or undefined. */
@@ -95,8 +95,7 @@ function addAllRoutes(app: HttpApp, api: HttpApi): void {
   // A scope of its own, so that the hook applies to these routes alone.
   void app.register((scope: HttpApp, _options, done) => {
     scope.addHook('preValidation', async ({ socket }, reply) => {
-      const admission = api.admit?.()
-      if (admission !== 'hang up') return admission
+      if (!api.admit || (await api.admit())) return
       reply.hijack()
       socket.destroy()
     })
@@ -108,7 +107,9 @@ function addAllRoutes(app: HttpApp, api: HttpApi): void {
 
 function addHealthRoutes(app: HttpApp, api: HttpApi): void {
   const response = { 200: v.object({ status: v.string() }) }
-  app.get('/healthz', { schema: { summary: 'Answers while the process runs', response } }, () => ({ status: 'ok' }))
+  app.get('/healthz', { schema: { summary: 'Answers unless the server is frozen or killed', response } }, () => ({
+    status: 'ok',
+  }))
   app.get('/readyz', { schema: { summary: 'Answers 503 until a send would work', response } }, () => {
     const problem = api.whyNotReady()
     if (problem) throw new Refusal(ResponseCode.SERVICE_NOT_AVAILABLE, problem)

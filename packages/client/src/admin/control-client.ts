@@ -33,8 +33,14 @@ export class ControlClient {
     return this.#calls.nameServers.addresses
   }
 
+  /** From a name server that is up, if there is one: the others have no routes to report. */
   async state(): Promise<ClusterState> {
-    return (await this.#ask(this.nameServers, 'getClusterState', {})).body
+    const { body: first } = await this.#ask(this.nameServers, 'getClusterState', {})
+    for (const address of first.nameServer === 'up' ? [] : this.nameServers.slice(1)) {
+      const other = await this.#ask([address], 'getClusterState', {}).catch(() => undefined)
+      if (other?.body.nameServer === 'up') return other.body
+    }
+    return first
   }
 
   async controlBroker(brokerName: string, control: BrokerControl): Promise<BrokerState> {
@@ -49,7 +55,7 @@ export class ControlClient {
   async reset(): Promise<void> {
     // One name server resets the brokers, which must not be kept waiting by another that is frozen.
     const others = this.nameServers.length > 1 ? this.nameServers : []
-    await Promise.all(others.map((address) => this.controlNameServer(address, 'revive')))
+    await Promise.allSettled(others.map((address) => this.controlNameServer(address, 'revive')))
     await this.#ask(this.nameServers, 'resetCluster', {})
     await Promise.all(others.map((address) => this.controlNameServer(address, 'heal')))
   }

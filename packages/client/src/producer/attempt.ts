@@ -110,7 +110,11 @@ export class SendAttempt {
 
   #failed(error: unknown): void {
     const outcome = error instanceof Refusal ? 'refused' : 'failed'
-    if (!this.#end(outcome, error instanceof Refusal ? error.code : undefined, outcome)) return
+    // The deadline runs on even while this process is too busy to listen, which is not the broker's doing.
+    const wasUnheard =
+      error instanceof CallFailure && error.reason === 'timeout' && this.#elapsedMs() < this.#plan.timeoutMs / 2
+    if (!this.#end(outcome, error instanceof Refusal ? error.code : undefined, wasUnheard ? 'abandoned' : outcome))
+      return
     this.error = error instanceof Error ? error : new Error(messageOf(error))
     this.#callHook('after')
     this.#plan.onEnd(this)

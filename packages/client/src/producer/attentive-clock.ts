@@ -1,8 +1,8 @@
 import type { Cancel, Clock } from '@skiffmq/protocol'
 
 const TICK_MS = 100
-/** The most that one stall counts for. Well under the first latency penalty. */
-const STALL_MS_MAX = 2 * TICK_MS
+/** The most that one stall counts for. It is under the first latency penalty. */
+const STALL_MS_MAX = 4 * TICK_MS
 
 export interface AttentiveClock extends Pick<Clock, 'nowMs' | 'wallMs'> {
   close: Cancel

@@ -80,6 +80,15 @@ describe('the deadline', () => {
     expect([story(error), clock.nowMs()]).toEqual(['a refused, b failed', 3000])
   })
 
+  test('that runs out while this process is stalled is not held against the broker', async () => {
+    const { producer, send, settle, servers, clock, fault } = await scriptedCluster()
+    await send()
+    servers.a = frozen
+    const sending = producer.send(order)
+    clock.stall(5000)
+    expect([(await settle(sending)).code, fault('a').avoided]).toEqual(['TIMEOUT', false])
+  })
+
   test('covers the route look-up', async () => {
     const { send, servers, clock, seen } = await scriptedCluster()
     servers.ns = { takesMs: 4000 }

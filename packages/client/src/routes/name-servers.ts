@@ -4,13 +4,15 @@ import { SkiffError } from '../errors.ts'
 
 /** How long a name server may think before the next is asked as well. */
 const PATIENCE_MS = 300
+/** How long one that was slow is spared the question whether it knows a topic that another does not. */
+const SLOW_FOR_MS = 5000
 
 /** Several name servers used as one. One is asked first for as long as it answers promptly. */
 export class NameServers {
   readonly addresses: readonly string[]
   readonly #clock: Clock
-  /** Those that failed, or were slow, when they were last asked. */
-  readonly #troubled = new Set<string>()
+  /** By address. */
+  readonly #slowUntilMs = new Map<string, number>()
   #preferred = 0
 
   constructor(addresses: readonly string[], clock: Clock) {
@@ -25,44 +27,49 @@ export class NameServers {
   ask<Answer>(question: (address: string) => Promise<Answer>): Promise<Answer | undefined> {
     let waiting = [...this.addresses.slice(this.#preferred), ...this.addresses.slice(0, this.#preferred)]
     const failures = new Map<string, unknown>()
-    let cancelPatience: Cancel | undefined
+    let latest: { address: string; cancelPatience: Cancel } | undefined
     let saidMissing = false
+    let answered = false
 
     return new Promise((resolve, reject) => {
-      const finish = (answer: Answer | undefined): void => {
-        waiting = []
-        cancelPatience?.()
-        resolve(answer)
-      }
-      const askNext = (): void => {
-        cancelPatience?.()
+      /** Stops waiting for the server that was asked last, and asks the next. */
+      const moveOn = (): void => {
+        latest?.cancelPatience()
+        latest = undefined
+        if (saidMissing) waiting = waiting.filter((address) => !this.#isSlow(address))
         const address = waiting.shift()
-        if (address === undefined) return saidMissing ? finish(undefined) : undefined
-        if (waiting.length > 0 || saidMissing) {
-          cancelPatience = this.#clock.after(PATIENCE_MS, () => {
-            this.#troubled.add(address)
-            askNext()
-          })
-        }
+        if (address === undefined) return saidMissing ? resolve(undefined) : undefined
+
+        const cancelPatience = this.#clock.after(PATIENCE_MS, () => {
+          this.#slowUntilMs.set(address, this.#clock.nowMs() + SLOW_FOR_MS)
+          moveOn()
+        })
+        latest = { address, cancelPatience }
         void unlessMissing(question(address)).then(
-          (answer) => {
-            this.#troubled.delete(address)
-            if (this.#troubled.has(this.addresses[this.#preferred] ?? ''))
-              this.#preferred = this.addresses.indexOf(address)
-            if (answer !== undefined) return finish(answer)
-            saidMissing = true
-            waiting = waiting.filter((other) => !this.#troubled.has(other))
-            askNext()
-          },
+          (answer) => onAnswer(address, answer),
           (error: unknown) => {
-            this.#troubled.add(address)
             if (failures.set(address, error).size === this.addresses.length) reject(noNameServer(failures))
-            else askNext()
+            if (latest?.address === address) moveOn()
           },
         )
       }
-      askNext()
+      const onAnswer = (address: string, answer: Answer | undefined): void => {
+        this.#slowUntilMs.delete(address)
+        if (!answered) this.#preferred = this.addresses.indexOf(address)
+        answered = true
+        if (answer === undefined) saidMissing = true
+        else {
+          waiting = []
+          resolve(answer)
+        }
+        if (answer !== undefined || (latest?.address ?? address) === address) moveOn()
+      }
+      moveOn()
     })
+  }
+
+  #isSlow(address: string): boolean {
+    return this.#clock.nowMs() < (this.#slowUntilMs.get(address) ?? -Infinity)
   }
 }
 

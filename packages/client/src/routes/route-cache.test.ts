@@ -128,6 +128,15 @@ describe('of two name servers', () => {
     expect([(await send()).code, (await send()).code, clock.nowMs()]).toEqual(['NO_ROUTE', 'NO_ROUTE', 300])
   })
 
+  test('one that was down earlier is still asked, and one that is being asked is waited for', async () => {
+    const { send, servers, routes } = await start()
+    servers.first = dead
+    await send()
+    routes.other = routeOf(['a'])
+    Object.assign(servers, { first: { takesMs: 60 }, second: { routes: {}, takesMs: 320 } })
+    expect(story(await send({}, { ...order, topic: 'other' }))).toBe('a ok')
+  })
+
   test('both are named when neither answers', async () => {
     const { send, servers } = await start()
     Object.assign(servers, { first: dead, second: dead })

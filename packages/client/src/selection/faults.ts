@@ -16,7 +16,7 @@ export interface Fault {
   untilMs: number
 }
 
-/** How an attempt ended. `abandoned`: its caller gave up, which says nothing against the broker but the time so far. */
+/** How an attempt ended. `abandoned`: its caller gave up or was not listening, which says nothing against the broker but the time so far. */
 export type Verdict = 'ok' | 'refused' | 'failed' | 'abandoned'
 
 interface Isolation {

@@ -3,6 +3,7 @@ import * as v from 'valibot'
 import { messageJsonSchema } from '../messages/message-json.ts'
 import { ResponseCode, type ResponseName } from '../wire/response-codes.ts'
 import { integerFrom, type Schema } from '../wire/schema.ts'
+import { topicNameProblem } from './names.ts'
 
 /** Which sends a fault touches. By default all of them, until the broker is healed. */
 export interface FaultScope {
@@ -56,7 +57,11 @@ export interface ClusterState {
   brokers: BrokerState[]
 }
 
-const scope = { topic: v.optional(v.string('a string')), times: v.optional(integerFrom(1, 2 ** 31 - 1)) }
+const topic = v.pipe(
+  v.string('a string'),
+  v.check((name) => !topicNameProblem(name), "a topic's name"),
+)
+const scope = { topic: v.optional(topic), times: v.optional(integerFrom(1, 2 ** 31 - 1)) }
 const names = Object.keys(ResponseCode).filter((name) => name !== 'SUCCESS') as Exclude<ResponseName, 'SUCCESS'>[]
 const rejection = v.union(
   [v.picklist(names), integerFrom(1, 32_767)],
@@ -74,7 +79,7 @@ export const BROKER_CONTROLS = {
   reject: { code: rejection, ...scope },
   'drop-replies': scope,
   'fill-disk': scope,
-  advertise: { external: v.string('host:port') },
+  advertise: { external: v.pipe(v.string('host:port'), v.regex(/^[\w.:[\]%-]+$/, 'host:port')) },
 } satisfies Record<BrokerControl['action'], v.ObjectEntries>
 
 function oneOf<Value>(actions: Record<string, v.ObjectEntries>): Schema<Value> {
