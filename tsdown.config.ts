@@ -1,22 +1,70 @@
-import { defineConfig } from 'tsdown'
+import { resolve } from 'node:path'
+import license from 'rollup-plugin-license'
+import { defineConfig, type Rolldown, type UserConfig } from 'tsdown'
 
-export default defineConfig({
-  entry: {
-    index: 'packages/client/src/index.ts',
-    testing: 'packages/cluster/src/testing.ts',
-    testcontainers: 'packages/cluster/src/testcontainers.ts',
-    'cluster-main': 'packages/cluster/src/cluster-main.ts',
-    cli: 'packages/cli/src/main.ts',
-    'broker-main': 'packages/cluster/src/broker-main.ts',
+const TIMERS = resolve(import.meta.dirname, 'tsdown.timers.ts')
+
+const realGlobals = Object.fromEntries(
+  [
+    ...['Timeout', 'Interval', 'Immediate'].flatMap((kind) => [`set${kind}`, `clear${kind}`]),
+    ...['queueMicrotask', 'process.nextTick', 'Date.now', 'performance'],
+  ].map((name): [string, [string, string]] => [name, [TIMERS, name.replace(/.*\./, '')]]),
+)
+
+// Our clock imports node:timers, so every entry takes the real timers as it loads, and not when HTTP is first used.
+const realTimersModule: Rolldown.Plugin = {
+  name: 'real-timers',
+  resolveId: {
+    order: 'pre',
+    filter: { id: /^(node:)?timers$/ },
+    handler: (_id, importer = '') => (resolve(importer) === TIMERS ? null : TIMERS),
   },
-  // CommonJS serves `require`, `import` and Jest from one copy of each class.
-  format: 'cjs',
+}
+
+const shared = {
   checks: { legacyCjs: false, pluginTimings: false },
-  dts: true,
-  // Every library is bundled, so that the package installs nothing else.
-  deps: { onlyBundle: false, neverBundle: ['testcontainers'] },
-  outputOptions: {
-    // Left alone, the bundler's helpers land in a server chunk, which the client would then load.
-    codeSplitting: { groups: [{ name: 'runtime', test: /rolldown[/:]runtime/ }] },
+  // Since TypeScript 6, Node's types load only when something asks for them.
+  banner: { dts: '/// <reference types="node" />' },
+  // build.js empties dist/, once for both parts.
+  clean: false,
+  report: false,
+} satisfies UserConfig
+
+export default defineConfig(({ dts: types = true }): UserConfig[] => [
+  {
+    ...shared,
+    entry: {
+      index: 'packages/client/src/index.ts',
+      testing: 'packages/cluster/src/testing.ts',
+      testcontainers: 'packages/cluster/src/testcontainers.ts',
+      cli: 'packages/cli/src/main.ts',
+      'cluster-main': 'packages/cluster/src/cluster-main.ts',
+      'broker-main': 'packages/cluster/src/broker-main.ts',
+    },
+    // CommonJS serves `require`, `import` and Jest from one copy of each class.
+    format: 'cjs',
+    dts: types && { entry: ['packages/client/src/index.ts', 'packages/cluster/src/test{ing,containers}.ts'] },
+    // Every library is bundled, so that the package installs nothing else.
+    deps: { onlyBundle: false },
+    plugins: [
+      realTimersModule,
+      license({
+        thirdParty: { multipleVersions: true, output: resolve(import.meta.dirname, 'dist/THIRD-PARTY-LICENSES.txt') },
+      }),
+    ],
+    inputOptions: { transform: { inject: realGlobals } },
+    outputOptions: {
+      // Left alone, the bundler's helpers land in a server chunk, which the client would then load.
+      codeSplitting: { groups: [{ name: 'runtime', test: /rolldown[/:]runtime/ }] },
+    },
   },
-})
+  {
+    ...shared,
+    // Vitest cannot be required, so this entry is a module, over the same CommonJS kit.
+    entry: { vitest: 'packages/cluster/src/vitest.ts' },
+    format: 'esm',
+    dts: types && { oxc: true },
+    deps: { neverBundle: ['@skiffmq/cluster/testing'] },
+    outputOptions: { paths: { '@skiffmq/cluster/testing': './testing.cjs' } },
+  },
+])

@@ -1,6 +1,7 @@
-import { build } from 'tsdown'
+import { execFileSync } from 'node:child_process'
+import { join } from 'node:path'
 
-// Tests that start processes run what users run: the bundle.
-export default async function buildBundle() {
-  await build({ dts: false, logLevel: 'error' })
+// Tests that start processes run what users run: the bundle. Packing adds the types that this leaves out.
+export default function buildBundle() {
+  execFileSync(process.execPath, [join(import.meta.dirname, '../../../build.js'), '--no-types'], { stdio: 'inherit' })
 }

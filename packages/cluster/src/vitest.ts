@@ -7,21 +7,29 @@ import { test as base, type TestAPI } from 'vitest'
  * must not run concurrently. It is started with the given options, or else is the running one at the given address.
  */
 export function clusterTest(source: ClusterOptions | string = {}): TestAPI<{ cluster: Cluster }> {
-  return base.extend<{ clusterOfFile: Cluster; cluster: Cluster }>({
-    clusterOfFile: [
+  // Vitest 3 shares a file's fixtures by name, so that one fixture must hold the clusters of every source in the file.
+  return base.extend<{ clustersOfFile: Map<typeof source, Cluster>; cluster: Cluster }>({
+    clustersOfFile: [
       // eslint-disable-next-line no-empty-pattern -- Vitest reads this pattern to learn what a fixture depends on.
       async ({}, use) => {
-        const cluster = await (typeof source === 'string' ? connectCluster(source) : startCluster(source))
-        await use(cluster).finally(() => cluster.close())
+        const clusters = new Map<typeof source, Cluster>()
+        await use(clusters)
+        await Promise.all([...clusters.values()].map((cluster) => cluster.close()))
       },
       { scope: 'file' },
     ],
-    cluster: async ({ clusterOfFile }, use) => {
-      await clusterOfFile.reset()
-      await use(clusterOfFile)
+    cluster: async ({ clustersOfFile }, use) => {
+      const cluster = clustersOfFile.get(source) ?? (await open(source))
+      clustersOfFile.set(source, cluster)
+      await cluster.reset()
+      await use(cluster)
     },
   })
 }
 
+function open(source: ClusterOptions | string): Promise<Cluster> {
+  return typeof source === 'string' ? connectCluster(source) : startCluster(source)
+}
+
 /** With two brokers in this process. */
-export const test = clusterTest()
+export const test: TestAPI<{ cluster: Cluster }> = clusterTest()
