@@ -45,7 +45,8 @@ export default {
   ],
   options: {
     doNotFollow: 'node_modules',
-    exclude: '/\\.cache/',
+    // The consumer's files import the installed package, which is not in this tree.
+    exclude: ['/\\.cache/', '/test/install/consumer/'],
     tsConfig: { fileName: 'tsconfig.json' },
     tsPreCompilationDeps: true,
     enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'require', 'node', 'default'] },
