@@ -1,5 +1,5 @@
 import type { LocalCluster } from '@skiffmq/cluster'
-import { NAME_SERVER_PORT, QUEUES_PER_TOPIC_MAX, topicNameProblem } from '@skiffmq/protocol'
+import { NAME_SERVER_PORT, parseAddress, QUEUES_PER_TOPIC_MAX, topicNameProblem } from '@skiffmq/protocol'
 import { InvalidArgumentError, type Command } from 'commander'
 import {
   addOptions,
@@ -83,5 +83,9 @@ function announce({ nameServer, externalNameServer, processes: brokers }: LocalC
     })
   const rows = brokers.map(({ name, address, pid }) => [name, address, pid ?? ''])
   printTable(['SERVER', 'ADDRESS', 'PID'], [['name server', nameServer, process.pid], ...rows])
+  if (externalNameServer !== undefined) {
+    const { port } = parseAddress(externalNameServer)
+    printLine(`Clients outside this network use port ${port}, wherever that is published.`)
+  }
   printLine(`Ready. Point clients at ${nameServer}. Ctrl-C stops the cluster.`)
 }
