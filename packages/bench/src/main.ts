@@ -7,9 +7,9 @@ import { writeHeapSnapshot } from 'node:v8'
 import type * as Client from '@skiffmq/client'
 import type * as Kit from '@skiffmq/cluster/testing'
 
-const require = createRequire(join(process.cwd(), 'package.json'))
-const { Producer } = require('skiffmq') as typeof Client
-const { startCluster } = require('skiffmq/testing') as typeof Kit
+const load = createRequire(join(process.cwd(), 'package.json'))
+const { Producer } = load('skiffmq') as typeof Client
+const { startCluster } = load('skiffmq/testing') as typeof Kit
 
 const MESSAGES = 100
 
