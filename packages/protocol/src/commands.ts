@@ -10,6 +10,8 @@ import {
 import { registrationReplySchema } from './cluster/registration.ts'
 import { clusterInfoSchema, kvTableSchema, routeSchema, topicListSchema } from './cluster/route.ts'
 import { dataVersionSchema, topicConfigSchema, topicTableSchema } from './cluster/topic.ts'
+import { groupCommands } from './groups/commands.ts'
+import { topicStatsSchema } from './groups/progress.ts'
 import { command, type Command } from './wire/command.ts'
 import { bool, int, jsonBody, long, named, optional, rawBody, status, text, withDefault } from './wire/fields.ts'
 
@@ -66,32 +68,34 @@ const sent = {
 
 const queue = { topic: text, queueId: int }
 
-const pull = {
-  ...queue,
-  consumerGroup: text,
-  queueOffset: long,
-  maxMsgNums: int,
-  sysFlag: int,
-  commitOffset: long,
-  suspendTimeoutMillis: long,
-  subVersion: long,
-  subscription: optional(text),
-  expressionType: optional(text),
+const halfMessage = {
+  commitLogOffset: long,
+  /** The `queueOffset` of the send's reply. */
+  tranStateTableOffset: long,
+  /** The id that applications see, and so is `transactionId`. */
+  msgId: optional(text),
+  transactionId: optional(text),
+  topic: optional(text),
 }
 
-const pulled = {
-  status: status({
-    FOUND: 'SUCCESS',
-    NO_NEW_MSG: 'PULL_NOT_FOUND',
-    NO_MATCHED_MSG: 'PULL_RETRY_IMMEDIATELY',
-    OFFSET_ILLEGAL: 'PULL_OFFSET_MOVED',
-  }),
-  nextBeginOffset: long,
-  minOffset: long,
-  maxOffset: long,
-  suggestWhichBrokerId: long,
-  records: rawBody,
+const verdict = {
+  ...halfMessage,
+  producerGroup: text,
+  /** The transaction bits of `SysFlag`: commit, rollback, or 0 for not known yet. */
+  commitOrRollback: int,
+  fromTransactionCheck: withDefault(bool, false),
 }
+
+const search = {
+  topic: text,
+  key: text,
+  maxNum: int,
+  beginTimestamp: long,
+  endTimestamp: long,
+  byUniqueId: named('_UNIQUE_KEY_QUERY', withDefault(bool, false)),
+}
+
+const found = { indexLastUpdateTimestamp: long, indexLastUpdatePhyoffset: long, records: rawBody }
 
 const topicSettings = {
   topic: text,
@@ -131,15 +135,27 @@ export const commands = {
   send: command(10, send, sent),
   sendV2: command(310, sendWithLetters, sent),
   sendBatch: command(320, sendWithLetters, sent),
-  pull: command(11, pull, pulled),
+  sendReply: command(324, send, sent),
+  sendReplyV2: command(325, sendWithLetters, sent),
+  endTransaction: command(37, verdict, {}),
+  findByKey: command(12, search, found),
+  findByOffset: command(33, { offset: long, topic: optional(text) }, { record: rawBody }),
+  searchOffset: command(29, { ...queue, timestamp: long, boundaryType: optional(text) }, { offset: long }),
+  getEarliestStoreTime: command(32, queue, { timestamp: long }),
   getMaxOffset: command(30, queue, { offset: long }),
   getMinOffset: command(31, queue, { offset: long }),
   putTopic: command(17, topicSettings, {}),
   deleteTopic: command(215, { topic: text }, {}),
   getTopic: command(351, { topic: text }, { body: jsonBody(topicConfigSchema) }),
   getAllTopics: command(21, {}, { body: jsonBody(topicTableSchema) }),
-  heartbeat: command(34, {}, {}),
-  unregisterClient: command(35, {}, {}),
+  getTopicStats: command(202, { topic: text }, { body: jsonBody(topicStatsSchema) }),
+  getBrokerConfig: command(26, {}, { version: optional(text), body: rawBody }),
+  getRuntimeInfo: command(28, {}, { body: jsonBody(kvTableSchema) }),
+  ...groupCommands,
+
+  // Served by producers.
+  checkTransaction: command(39, { ...halfMessage, offsetMsgId: optional(text), record: rawBody }, {}),
+  pushReply: command(326, { ...send, bornHost: text, storeHost: text, storeTimestamp: long }, {}),
 
   // Served by name servers.
   registerBroker: command(103, registration, registered),

@@ -44,6 +44,8 @@ interface OpenCall {
 export class Connection {
   /** Resolves when the socket has closed, with the error that closed it, if any. */
   readonly closed: Promise<unknown>
+  /** What the peer's latest request said about its software. */
+  readonly peer = { language: 'OTHER', version: 0 }
   readonly #socket: Socket
   readonly #writer: FrameWriter
   readonly #options: ConnectionOptions
@@ -139,6 +141,8 @@ export class Connection {
 
   #receive(frame: Frame): void {
     if (frame.flag & FrameFlag.RESPONSE) return this.#take(frame.opaque)?.answer(frame)
+    this.peer.language = frame.language ?? 'OTHER'
+    this.peer.version = frame.version
     void this.#options.serve(frame).then((reply) => {
       this.#closeIfBackedUp()
       if (!(frame.flag & FrameFlag.ONEWAY) && this.isOpen) this.#writer.write(replyFrame(reply, frame))

@@ -8,6 +8,9 @@ export const DEFAULT_TOPIC_QUEUES = 4
 export const DEFAULT_CLUSTER = 'DefaultCluster'
 export const RETRY_PREFIX = '%RETRY%'
 export const DEAD_LETTER_PREFIX = '%DLQ%'
+export const TRACE_TOPIC = 'RMQ_SYS_TRACE_TOPIC'
+/** Takes the transactional messages that no check could decide. */
+export const UNDECIDED_TOPIC = 'TRANS_CHECK_MAX_TIME_TOPIC'
 
 const UNSENDABLE = new Set([
   TEMPLATE_TOPIC,
@@ -16,12 +19,12 @@ const UNSENDABLE = new Set([
   'RMQ_SYS_TRANS_OP_HALF_TOPIC',
   'RMQ_SYS_ROCKSDB_TRANS_HALF_TOPIC',
   'RMQ_SYS_ROCKSDB_TRANS_OP_HALF_TOPIC',
-  'TRANS_CHECK_MAX_TIME_TOPIC',
+  UNDECIDED_TOPIC,
   'SELF_TEST_TOPIC',
   'OFFSET_MOVED_EVENT',
 ])
 
-const SYSTEM = new Set([...UNSENDABLE, 'BenchmarkTest', 'CHECKPOINT_TOPIC', 'RMQ_SYS_TRACE_TOPIC'])
+const SYSTEM = new Set([...UNSENDABLE, 'BenchmarkTest', 'CHECKPOINT_TOPIC', TRACE_TOPIC])
 
 /** RocketMQ keeps these names for itself, so they cannot be created or deleted. */
 export function isSystemTopic(topic: string): boolean {
@@ -47,6 +50,11 @@ export function topicNameProblem(topic: string): string | undefined {
 
 export function groupNameProblem(group: string): string | undefined {
   return nameProblem('group', group, GROUP_LENGTH_MAX)
+}
+
+/** A consumer group's name must leave room for the prefix of its retry topic. */
+export function consumerGroupProblem(group: string): string | undefined {
+  return nameProblem('consumer group', group, TOPIC_LENGTH_MAX - RETRY_PREFIX.length)
 }
 
 function nameProblem(kind: string, name: string, lengthMax: number): string | undefined {

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { WriteCursor } from '../wire/cursor.ts'
+import { ReadCursor, WriteCursor } from '../wire/cursor.ts'
 import type { Host } from './host.ts'
 
 /** Names a stored record. Clients decode it, dial the address in it and ask for the offset. */
@@ -7,6 +7,13 @@ export function offsetMessageId({ ip, port }: Host, commitLogOffset: number): st
   const bytes = Buffer.allocUnsafe(ip.length + 12)
   new WriteCursor(bytes).bytes(ip).i32(port).i64(commitLogOffset)
   return bytes.toString('hex').toUpperCase()
+}
+
+/** Undefined if the text cannot be such an id. A unique id has the same look, so the result may be nonsense. */
+export function readOffsetMessageId(id: string): { host: Host; commitLogOffset: number } | undefined {
+  if (!/^([0-9a-f]{32}|[0-9a-f]{56})$/i.test(id)) return undefined
+  const input = new ReadCursor(Buffer.from(id, 'hex'), 'the message id')
+  return { host: { ip: input.bytes(input.remaining - 12), port: input.i32() }, commitLogOffset: input.i64() }
 }
 
 const COUNTER_MAX = 0xffff

@@ -18,9 +18,19 @@ export const Property = {
   REPLY_TO_CLIENT: 'REPLY_TO_CLIENT',
   RECONSUME_TIMES: 'RECONSUME_TIME',
   MAX_RECONSUME_TIMES: 'MAX_RECONSUME_TIMES',
+  /** On a retry or a dead letter: the topic that it was first sent to. */
+  RETRY_TOPIC: 'RETRY_TOPIC',
+  ORIGIN_MESSAGE_ID: 'ORIGIN_MESSAGE_ID',
+  /** On a message that had to wait: the topic and queue that it waited for. */
+  REAL_TOPIC: 'REAL_TOPIC',
+  REAL_QUEUE_ID: 'REAL_QID',
+  DELAY_MS: 'TIMER_DELAY_MS',
+  DELAY_SECONDS: 'TIMER_DELAY_SEC',
+  CHECK_IMMUNITY_SECONDS: 'CHECK_IMMUNITY_TIME_IN_SECONDS',
+  TRANSACTION_CHECKS: 'TRANSACTION_CHECK_TIMES',
 } as const
 
-const TIMERS = [Property.DELIVER_AT, 'TIMER_DELAY_MS', 'TIMER_DELAY_SEC', '__STARTDELIVERTIME']
+const TIMERS = [Property.DELIVER_AT, Property.DELAY_MS, Property.DELAY_SECONDS, '__STARTDELIVERTIME']
 const AFTER_NAME = '\x01'
 const AFTER_VALUE = '\x02'
 
@@ -54,6 +64,11 @@ function hasSeparator(text: string): boolean {
 
 export function isDelayed(properties: Properties): boolean {
   return Number(properties.get(Property.DELAY_LEVEL)) > 0 || TIMERS.some((name) => properties.has(name))
+}
+
+/** Takes off what made a message wait, so that a copy of it does not wait again. */
+export function removeWaits(properties: Properties): void {
+  for (const name of [Property.TRANSACTION_PREPARED, Property.DELAY_LEVEL, ...TIMERS]) properties.delete(name)
 }
 
 export function isTransactionPrepared(properties: Properties): boolean {

@@ -10,6 +10,7 @@ const text = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('__proto__'
 const frames = fc.record({
   encoding: fc.constantFrom('json', 'binary'),
   code: fc.nat(32_767),
+  language: fc.constant('OTHER'),
   version: fc.nat(32_767),
   opaque: fc.integer(),
   flag: fc.nat(3),

@@ -15,6 +15,8 @@ export interface Payload {
 /** On the wire: i32 length of the rest, u8 header encoding, u24 header length, header, body. */
 export interface Frame extends Payload {
   encoding: HeaderEncoding
+  /** The sender's, in a frame that was read. */
+  language?: string | undefined
   version: number
   /** The request's id, which its reply repeats. */
   opaque: number
@@ -30,6 +32,8 @@ export const NO_BYTES = Buffer.alloc(0)
 
 const PREFIX_BYTES = 8
 const ENCODINGS = ['json', 'binary'] as const
+/** By the number that a binary header gives. */
+const LANGUAGES = 'JAVA CPP DOTNET PYTHON DELPHI ERLANG RUBY OTHER HTTP GO PHP OMS RUST NODE_JS'.split(' ')
 const LANGUAGE = { name: 'OTHER', id: 7 }
 /** Code, language, version, opaque, flag, and the lengths of the remark and of the fields. */
 const BINARY_FIXED_BYTES = 21
@@ -93,6 +97,7 @@ function readJsonHeader(bytes: Buffer, body: Buffer): Frame {
   return {
     encoding: 'json',
     code: headerInteger(header, 'code'),
+    language: LANGUAGES.find((name) => name === header.language),
     version: headerInteger(header, 'version'),
     opaque: headerInteger(header, 'opaque'),
     flag: headerInteger(header, 'flag'),
@@ -126,7 +131,7 @@ function writeBinaryHeader(out: WriteCursor, frame: Frame, headerEnd: number): v
 function readBinaryHeader(bytes: Buffer, body: Buffer): Frame {
   const input = new ReadCursor(bytes, 'the frame header')
   const code = input.i16()
-  input.u8() // The sender's language.
+  const language = LANGUAGES[input.u8()]
   const version = input.i16()
   const opaque = input.i32()
   const flag = input.i32()
@@ -135,5 +140,5 @@ function readBinaryHeader(bytes: Buffer, body: Buffer): Frame {
   const fields = new Map<string, string>()
   const pairs = new ReadCursor(input.bytes(input.i32()), 'the list of header fields')
   while (pairs.remaining > 0) fields.set(pairs.text(pairs.i16()), pairs.text(pairs.i32()))
-  return { encoding: 'binary', code, version, opaque, flag, remark, fields, body }
+  return { encoding: 'binary', code, language, version, opaque, flag, remark, fields, body }
 }

@@ -1,0 +1,122 @@
+// The rows of the command table that concern consumer groups.
+import { command } from '../wire/command.ts'
+import { bool, int, jsonBody, long, optional, rawBody, status, text, withDefault } from '../wire/fields.ts'
+import { groupConfigSchema, groupListSchema, groupTableSchema } from './group-config.ts'
+import {
+  connectionsSchema,
+  groupConnectionsSchema,
+  heartbeatSchema,
+  lockReplySchema,
+  lockRequestSchema,
+  memberIdsSchema,
+  subscriptionCheckSchema,
+} from './membership.ts'
+import { groupProgressSchema, offsetTableSchema } from './progress.ts'
+
+/** The bits of a pull's `sysFlag`. */
+export const PullFlag = {
+  /** Store `commitOffset`. */
+  COMMIT: 1,
+  /** Wait for a message, for up to `suspendTimeoutMillis`. */
+  SUSPEND: 2,
+  /** Filter by `subscription`, and not by what the group's heartbeats say. */
+  SUBSCRIPTION: 4,
+} as const
+
+const group = { consumerGroup: text }
+const groupQueue = { ...group, topic: text, queueId: int }
+const member = { ...group, clientId: text }
+
+const pull = {
+  ...groupQueue,
+  queueOffset: long,
+  maxMsgNums: int,
+  maxMsgBytes: optional(int),
+  sysFlag: int,
+  commitOffset: long,
+  suspendTimeoutMillis: long,
+  subVersion: long,
+  subscription: optional(text),
+  expressionType: optional(text),
+}
+
+const pulled = {
+  status: status({
+    FOUND: 'SUCCESS',
+    NO_NEW_MSG: 'PULL_NOT_FOUND',
+    NO_MATCHED_MSG: 'PULL_RETRY_IMMEDIATELY',
+    OFFSET_ILLEGAL: 'PULL_OFFSET_MOVED',
+  }),
+  nextBeginOffset: long,
+  minOffset: long,
+  maxOffset: long,
+  suggestWhichBrokerId: long,
+  records: rawBody,
+}
+
+const sendBack = {
+  group: text,
+  /** In the commit log. */
+  offset: long,
+  /** 0: by how often it has come back. Negative: to the dead-letter topic. */
+  delayLevel: int,
+  originMsgId: optional(text),
+  originTopic: optional(text),
+  maxReconsumeTimes: optional(int),
+}
+
+const reset = {
+  group: text,
+  topic: text,
+  /** -1: the end. */
+  timestamp: long,
+  /** Without it, an offset only goes back. */
+  isForce: withDefault(bool, false),
+}
+
+const progress = {
+  body: jsonBody(groupProgressSchema),
+  /** skiffmq's own: how long until the group's next retry on this broker, if one waits. */
+  retryDueInMs: optional(long),
+  /** skiffmq's own: its members broadcast, and so keep their offsets to themselves. */
+  broadcasts: optional(bool),
+}
+
+export const groupCommands = {
+  // Served by brokers.
+  heartbeat: command(34, { body: jsonBody(heartbeatSchema) }, {}),
+  unregisterClient: command(35, { clientID: text, producerGroup: optional(text), consumerGroup: optional(text) }, {}),
+  listMembers: command(38, group, { body: jsonBody(memberIdsSchema) }),
+  checkSubscription: command(46, { body: jsonBody(subscriptionCheckSchema) }, {}),
+  lockQueues: command(41, { body: jsonBody(lockRequestSchema) }, { body: jsonBody(lockReplySchema) }),
+  unlockQueues: command(42, { body: jsonBody(lockRequestSchema) }, {}),
+  pull: command(11, pull, pulled),
+  litePull: command(361, pull, pulled),
+  getGroupOffset: command(14, { ...groupQueue, setZeroIfNotFound: optional(bool) }, { offset: long }),
+  commitOffset: command(15, { ...groupQueue, commitOffset: long }, {}),
+  sendBack: command(36, sendBack, {}),
+
+  putGroup: command(200, { body: jsonBody(groupConfigSchema) }, {}),
+  getGroup: command(352, { group: text }, { body: jsonBody(groupConfigSchema) }),
+  getAllGroups: command(201, {}, { body: jsonBody(groupTableSchema) }),
+  deleteGroup: command(207, { groupName: text, cleanOffset: withDefault(bool, false) }, {}),
+  listTopicGroups: command(300, { topic: text }, { body: jsonBody(groupListSchema) }),
+  getGroupConnections: command(203, group, { body: jsonBody(groupConnectionsSchema) }),
+  getProducerConnections: command(204, { producerGroup: text }, { body: jsonBody(connectionsSchema) }),
+  getGroupProgress: command(208, { ...group, topic: optional(text) }, progress),
+  resetOffsets: command(
+    222,
+    { ...reset, queueId: withDefault(int, -1), offset: withDefault(long, -1) },
+    { body: jsonBody(offsetTableSchema) },
+  ),
+
+  // Served by consumers. A broker passes the last two on for an admin tool.
+  membersChanged: command(40, group, {}),
+  offsetsReset: command(220, { ...reset, body: jsonBody(offsetTableSchema) }, {}),
+  getRunningInfo: command(307, { ...member, jstackEnable: withDefault(bool, false) }, { body: rawBody }),
+  consumeDirectly: command(
+    309,
+    { ...member, msgId: text, topic: optional(text), brokerName: optional(text), body: rawBody },
+    { body: rawBody },
+  ),
+}

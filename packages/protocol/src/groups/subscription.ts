@@ -1,0 +1,65 @@
+import * as v from 'valibot'
+import { javaHash } from '../messages/properties.ts'
+import type { Schema } from '../wire/schema.ts'
+
+/** Which of a topic's messages a group wants. */
+export interface Subscription {
+  topic: string
+  /** `TAG` or `SQL92`. */
+  expressionType: string
+  subString: string
+  /** When the client made it, in ms since the epoch. Of two for one topic, the later counts. */
+  subVersion: number
+}
+
+/** As it travels. Java's client and tools read the tags from here, and not from the expression. */
+export interface SubscriptionData extends Subscription {
+  tagsSet: string[]
+  codeSet: number[]
+  classFilterMode: boolean
+}
+
+export const ALL_TAGS = '*'
+
+/** The tags of `paid || refunded`. None means that every message matches. */
+export function tagsIn(expression: string): string[] {
+  if (expression.trim() === ALL_TAGS) return []
+  const tags = expression.split('||').map((tag) => tag.trim())
+  return [...new Set(tags.filter((tag) => tag !== ''))]
+}
+
+export function subscriptionData({ topic, expressionType, subString, subVersion }: Subscription): SubscriptionData {
+  const tagsSet = expressionType === 'TAG' ? tagsIn(subString) : []
+  return {
+    topic,
+    expressionType,
+    subString,
+    subVersion,
+    tagsSet,
+    codeSet: tagsSet.map(javaHash),
+    classFilterMode: false,
+  }
+}
+
+/** Go's client counts in ns, which would outrank every other member's version for good. */
+export function versionInMs(subVersion: number): number {
+  return subVersion > 1e15 ? Math.floor(subVersion / 1e6) : subVersion
+}
+
+// The tags and their hashes are worked out again, since Go's client hashes differently.
+export const subscriptionSchema: Schema<SubscriptionData> = v.pipe(
+  v.object({
+    topic: v.string(),
+    expressionType: v.nullish(v.string(), ''),
+    subString: v.nullish(v.string(), ''),
+    subVersion: v.nullish(v.union([v.number(), v.bigint(), v.pipe(v.string(), v.digits())]), 0),
+  }),
+  v.transform(({ topic, expressionType, subString, subVersion }) =>
+    subscriptionData({
+      topic,
+      expressionType: expressionType || 'TAG',
+      subString: subString || ALL_TAGS,
+      subVersion: versionInMs(Number(subVersion)),
+    }),
+  ),
+)
