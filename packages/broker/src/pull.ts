@@ -44,7 +44,7 @@ export function puller({ name, topics, store }: Parts): Pull {
     const from = queueOffset ?? offsets.minOffset
     const nearest = Math.max(offsets.minOffset, Math.min(from, offsets.maxOffset))
     if (from !== nearest) return { status: 'OFFSET_ILLEGAL', records: [], nextBeginOffset: nearest, ...offsets }
-    const records = store.read(topic, queueId, from, limits)
+    const { records } = store.read(topic, queueId, from, limits)
     const status = records.length > 0 ? 'FOUND' : 'NO_NEW_MSG'
     return { status, records, nextBeginOffset: from + records.length, ...offsets }
   }

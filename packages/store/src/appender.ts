@@ -1,9 +1,9 @@
 import timers from 'node:timers'
-import { MiB, recordBytes, WriteCursor, writeRecord, type NewRecord } from '@skiffmq/protocol'
+import { MiB, type NewRecord } from '@skiffmq/protocol'
 import type { CommitLog } from './commit-log.ts'
-import { EntryKind, ENVELOPE_BYTES, sealEntry } from './entry.ts'
-import type { QueueIndex } from './queue-index.ts'
-import type { Queues } from './queues.ts'
+import type { Indexes } from './indexes.ts'
+import { entryBytesOf, Layout, type Placement } from './layout.ts'
+import type { Marks } from './marks.ts'
 
 // Taken once, so that fake timers do not stop a broker that runs inside a test.
 const { setImmediate } = timers
@@ -11,48 +11,45 @@ const { setImmediate } = timers
 /** Appends are written early when this much waits. */
 const WAITING_BYTES_MAX = 1 * MiB
 
-export interface Appended {
-  /** Of the first record; the others follow it. */
-  queueOffset: number
-  commitLogOffsets: number[]
+export interface Appended extends Placement {
   /** False if the records are in the log, but the sync that should have followed failed or took too long. */
   inTime: boolean
 }
 
 interface Append {
-  records: readonly NewRecord[]
+  layOut(layout: Layout, startOffset: number): Placement
   resolve(appended: Appended): void
   reject(error: unknown): void
 }
 
-interface PlacedRecord {
-  queue: QueueIndex
-  record: NewRecord
-  commitLogOffset: number
-  entryBytes: number
+interface Hooks {
+  /** If it is given, appends resolve only after it does, and take their `inTime` from it. */
+  awaitSync: (() => Promise<boolean>) | undefined
+  onGrown(topic: string, queueId: number): void
 }
 
 /** Gathers the appends of one turn of the event loop, so that they share one write and one sync. */
 export class Appender {
   readonly #log: CommitLog
-  readonly #queues: Queues
-  readonly #awaitSync: (() => Promise<boolean>) | undefined
+  readonly #indexes: Indexes
+  readonly #hooks: Hooks
   #waiting: Append[] = []
   #waitingBytes = 0
 
-  /** With `awaitSync`, appends resolve only after it does, and take their `inTime` from it. */
-  constructor(log: CommitLog, queues: Queues, awaitSync?: () => Promise<boolean>) {
+  constructor(log: CommitLog, indexes: Indexes, hooks: Hooks) {
     this.#log = log
-    this.#queues = queues
-    this.#awaitSync = awaitSync
+    this.#indexes = indexes
+    this.#hooks = hooks
   }
 
-  append(records: readonly NewRecord[]): Promise<Appended> {
-    return new Promise((resolve, reject) => {
-      if (this.#waiting.push({ records, resolve, reject }) === 1) setImmediate(() => this.writeWaiting())
-      for (const record of records) this.#waitingBytes += ENVELOPE_BYTES + recordBytes(record)
-      if (this.#waitingBytes >= WAITING_BYTES_MAX) this.writeWaiting()
-    })
+  append(records: readonly NewRecord[], marks?: Marks): Promise<Appended> {
+    const bytes = records.reduce((sum, record) => sum + entryBytesOf(record, marks), 0)
+    return this.#enqueue(bytes, (layout, startOffset) => layout.place(records, marks, startOffset))
+  }
+
+  /** The caller sees to the indexes. */
+  appendSealed(entry: Buffer): Promise<Appended> {
+    return this.#enqueue(entry.length, (layout) => layout.copy(entry))
   }
 
   writeWaiting(): void {
@@ -64,62 +61,38 @@ export class Appender {
     const rejectAll = (error: unknown): void => appends.forEach((append) => append.reject(error))
     try {
       const resolveAll = this.#write(appends, length)
-      if (this.#awaitSync) this.#awaitSync().then(resolveAll, rejectAll)
+      if (this.#hooks.awaitSync) this.#hooks.awaitSync().then(resolveAll, rejectAll)
       else resolveAll(true)
     } catch (error) {
       rejectAll(error)
     }
   }
 
+  #enqueue(bytes: number, layOut: Append['layOut']): Promise<Appended> {
+    return new Promise((resolve, reject) => {
+      if (this.#waiting.push({ layOut, resolve, reject }) === 1) setImmediate(() => this.writeWaiting())
+      this.#waitingBytes += bytes
+      if (this.#waitingBytes >= WAITING_BYTES_MAX) this.writeWaiting()
+    })
+  }
+
   /** Whatever can fail comes before the indexes change, so a failed write uses up no queue offset. */
   #write(appends: Append[], length: number): (inTime: boolean) => void {
-    this.#queues.writeIfFull()
-    const layout = new Layout(this.#queues, length)
-    let results: [Append, Omit<Appended, 'inTime'>][] = []
+    const { queues } = this.#indexes
+    queues.writeIfFull()
+    const layout = new Layout(queues, length)
+    let results: [Append, Placement][] = []
     this.#log.append(length, (startOffset) => {
-      results = appends.map((append) => [append, layout.place(append.records, startOffset)])
+      results = appends.map((append) => [append, append.layOut(layout, startOffset)])
       return layout.bytes
     })
-    for (const { queue, record, commitLogOffset, entryBytes } of layout.placed) {
-      this.#queues.add(queue, record, commitLogOffset, entryBytes)
+    for (const { record, marks, commitLogOffset, entryBytes } of layout.placed) {
+      this.#indexes.addMessage(record, marks, commitLogOffset, entryBytes)
     }
+    for (const { state } of layout.nextOffsets.keys()) this.#hooks.onGrown(state.topic, state.queueId)
     return (inTime) => {
       for (const [append, { queueOffset, commitLogOffsets }] of results)
         append.resolve({ queueOffset, commitLogOffsets, inTime })
     }
-  }
-}
-
-/** The bytes of one write, and the offsets that its records will have if it succeeds. */
-class Layout {
-  readonly bytes: Buffer
-  readonly placed: PlacedRecord[] = []
-  readonly #queues: Queues
-  readonly #out: WriteCursor
-  readonly #nextOffsets = new Map<QueueIndex, number>()
-
-  constructor(queues: Queues, length: number) {
-    this.bytes = Buffer.allocUnsafe(length)
-    this.#queues = queues
-    this.#out = new WriteCursor(this.bytes)
-  }
-
-  place(records: readonly NewRecord[], startOffset: number): Omit<Appended, 'inTime'> {
-    let firstQueueOffset: number | undefined
-    const commitLogOffsets = records.map((record) => {
-      const queue = this.#queues.open(record.topic, record.queueId)
-      const queueOffset = this.#nextOffsets.get(queue) ?? queue.state.maxOffset
-      this.#nextOffsets.set(queue, queueOffset + 1)
-      firstQueueOffset ??= queueOffset
-
-      const start = this.#out.at
-      const commitLogOffset = startOffset + start
-      this.#out.at += ENVELOPE_BYTES
-      writeRecord(this.#out, record, { queueOffset, commitLogOffset })
-      sealEntry(this.bytes.subarray(start, this.#out.at), EntryKind.MESSAGE)
-      this.placed.push({ queue, record, commitLogOffset, entryBytes: this.#out.at - start })
-      return commitLogOffset
-    })
-    return { queueOffset: firstQueueOffset ?? 0, commitLogOffsets }
   }
 }

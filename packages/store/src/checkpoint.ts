@@ -2,13 +2,14 @@ import { integer, messageOf, oneAtATime, type Logger } from '@skiffmq/protocol'
 import * as v from 'valibot'
 import type { CommitLog } from './commit-log.ts'
 import type { Disk } from './disk.ts'
+import { generationOfFile } from './held-journal.ts'
+import { Indexes, type IndexesState } from './indexes.ts'
 import { INDEX_FOLDER, queueIdOfFile } from './queue-index.ts'
-import { Queues, type QueuesState } from './queues.ts'
 import { DamagedLog, placeOf } from './segments.ts'
 import { StateFile } from './state-file.ts'
 
 /** Says that the index files hold everything before `logOffset`, so that recovery replays only what follows. */
-interface Checkpoint extends QueuesState {
+interface Checkpoint extends IndexesState {
   logOffset: number
 }
 
@@ -18,9 +19,11 @@ const checkpointSchema = v.object({
   queues: v.array(
     v.object({ id: integer, topic: v.string(), queueId: integer, minOffset: integer, maxOffset: integer }),
   ),
+  held: v.object({ generation: integer, bytes: integer }),
+  groupOffsets: v.array(v.object({ group: v.string(), topic: v.string(), queueId: integer, offset: integer })),
 })
 
-const START: Checkpoint = { logOffset: 0, nextId: 0, queues: [] }
+const START: Checkpoint = { logOffset: 0, nextId: 0, queues: [], held: { generation: 0, bytes: 0 }, groupOffsets: [] }
 
 export class Checkpoints {
   readonly #disk: Disk
@@ -38,24 +41,24 @@ export class Checkpoints {
     return this.#savedOffset
   }
 
-  /** The queues as of the last checkpoint. Without a usable one, none: the whole log is then replayed. */
-  restore(logger: Logger): Queues {
-    const checkpoint = this.#loadUsable(logger)
+  /** The indexes as of the last checkpoint. Without a usable one they are empty, and the whole log is replayed. */
+  restore(logger: Logger): Indexes {
+    const { checkpoint, indexes } = this.#loadUsable(logger)
     const { path, position } = placeOf(checkpoint.logOffset)
     if ((this.#disk.size(path) ?? 0) < position) {
       throw new DamagedLog(this.#disk, checkpoint.logOffset, 'the file ends before data that was synced to it')
     }
     this.#savedOffset = checkpoint.logOffset
     this.#removeIndexFiles(checkpoint, Infinity)
-    return new Queues(this.#disk, checkpoint)
+    return indexes
   }
 
   /** Takes a checkpoint, after any that is under way. */
-  save(log: CommitLog, queues: Queues): Promise<void> {
+  save(log: CommitLog, indexes: Indexes): Promise<void> {
     return this.#inTurn(async () => {
       const logOffset = log.endOffset
       if (logOffset === this.#savedOffset) return
-      const state = await queues.sync()
+      const state = await indexes.sync()
       await log.sync()
       this.#file.save({ logOffset, ...state })
       this.#savedOffset = logOffset
@@ -63,25 +66,28 @@ export class Checkpoints {
     })
   }
 
-  #loadUsable(logger: Logger): Checkpoint {
+  #loadUsable(logger: Logger): { checkpoint: Checkpoint; indexes: Indexes } {
     try {
       const checkpoint = this.#file.load(logger) ?? START
-      if (new Queues(this.#disk, checkpoint).isWhole()) return checkpoint
+      const indexes = new Indexes(this.#disk, checkpoint)
+      if (indexes.queues.isWhole()) return { checkpoint, indexes }
       logger.warn({}, 'An index file is missing or short; rebuilding the indexes from the log')
     } catch (error) {
       logger.warn({ problem: messageOf(error) }, 'The checkpoint is unreadable; rebuilding the indexes from the log')
     }
     // Were the rebuild cut short, the old checkpoint would vouch for files that it does not describe.
     this.#file.remove()
-    return START
+    return { checkpoint: START, indexes: new Indexes(this.#disk, START) }
   }
 
-  /** Removes the files of queues that `state` does not have, among those with an id below `idLimit`. */
-  #removeIndexFiles(state: QueuesState, idLimit: number): void {
+  /** Removes the files that `state` does not use, but not those of queues from `idLimit` on, which are newer. */
+  #removeIndexFiles(state: IndexesState, idLimit: number): void {
     const kept = new Set(state.queues.map(({ id }) => id))
     for (const name of this.#disk.list(INDEX_FOLDER)) {
       const id = queueIdOfFile(name)
-      if (id !== undefined && id < idLimit && !kept.has(id)) this.#disk.remove(`${INDEX_FOLDER}/${name}`)
+      const isOldQueue = id !== undefined && id < idLimit && !kept.has(id)
+      const isOldJournal = (generationOfFile(name) ?? state.held.generation) !== state.held.generation
+      if (isOldQueue || isOldJournal) this.#disk.remove(`${INDEX_FOLDER}/${name}`)
     }
   }
 }

@@ -1,6 +1,6 @@
 import { coalesced, messageOf, NO_BYTES } from '@skiffmq/protocol'
 import type { Disk } from './disk.ts'
-import { openEntry, type Entry } from './entry.ts'
+import { ENVELOPE_BYTES, openEntry, statedEntryBytes, type Entry } from './entry.ts'
 import { DamagedLog, listSegments, LOG_FOLDER, placeOf, SEGMENT_SPAN, segmentPath } from './segments.ts'
 
 /** The segment files, as one sequence of bytes that only grows. */
@@ -59,6 +59,23 @@ export class CommitLog {
     const entry = openEntry(this.#disk.read(path, position, entryBytes), commitLogOffset)
     if (!entry) throw new DamagedLog(this.#disk, commitLogOffset, 'an entry fails its checksum')
     return entry
+  }
+
+  /** For an offset that a client names, at which there may be anything. */
+  find(commitLogOffset: number): Entry | undefined {
+    if (commitLogOffset < 0 || commitLogOffset >= this.#endOffset) return undefined
+    const { path, position } = placeOf(commitLogOffset)
+    if (position >= (this.#disk.size(path) ?? 0)) return undefined
+    const entryBytes = statedEntryBytes(this.#disk.read(path, position, ENVELOPE_BYTES))
+    return entryBytes === undefined
+      ? undefined
+      : openEntry(this.#disk.read(path, position, entryBytes), commitLogOffset)
+  }
+
+  /** Whether the offset lies in a segment that was removed. They are numbered from 1. */
+  hasRemoved(commitLogOffset: number): boolean {
+    const { segment } = placeOf(commitLogOffset)
+    return segment >= 1 && segment < (listSegments(this.#disk)[0] ?? 0)
   }
 
   /** Resolves once all that is appended would survive power loss. Callers that come during a sync share the next. */

@@ -10,6 +10,10 @@ export const EntryKind = {
   TOPIC_DROPPED: 2,
   /** Every message up to here is gone. The payload is JSON: `[topic, queueId, offset]` for where each queue goes on. */
   CLEARED: 3,
+  /** A wire record, followed by its `Marks`. */
+  MARKED_MESSAGE: 4,
+  /** The payload is a `Note`, as JSON. */
+  NOTE: 5,
 } as const
 
 export const ENVELOPE_BYTES = 9

@@ -10,7 +10,7 @@ test('slots run on from one index file into the next', () => {
   const slots = [1, 2, 3, 4, 5].map((n) => ({
     commitLogOffset: n * 2 ** 40,
     entryBytes: n,
-    tagHash: -n,
+    hash: -n,
     storeTimestamp: n,
   }))
 

@@ -7,7 +7,8 @@ export const INDEX_FOLDER = 'index'
 export interface Slot {
   commitLogOffset: number
   entryBytes: number
-  tagHash: number
+  /** Of the tag, or in a key index of the key. */
+  hash: number
   storeTimestamp: number
 }
 
@@ -61,7 +62,7 @@ export class QueueIndex {
         slots.push({
           commitLogOffset: input.i64(),
           entryBytes: input.i32(),
-          tagHash: input.i32(),
+          hash: input.i32(),
           storeTimestamp: input.i64(),
         })
       }
@@ -74,7 +75,7 @@ export class QueueIndex {
     const out = Buffer.allocUnsafe(this.#unwritten.length * SLOT_BYTES)
     const cursor = new WriteCursor(out)
     for (const slot of this.#unwritten) {
-      cursor.i64(slot.commitLogOffset).i32(slot.entryBytes).i32(slot.tagHash).i64(slot.storeTimestamp)
+      cursor.i64(slot.commitLogOffset).i32(slot.entryBytes).i32(slot.hash).i64(slot.storeTimestamp)
     }
     const ranges = this.#ranges(this.#writtenTo(), this.#state.maxOffset)
     let done = 0

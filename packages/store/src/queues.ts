@@ -1,13 +1,13 @@
-import { decodeProperties, javaHash, Property, ReadCursor, readRecord, type NewRecord } from '@skiffmq/protocol'
+import { decodeProperties, javaHash, keysIn, Property, type NewRecord } from '@skiffmq/protocol'
 import type { Disk } from './disk.ts'
-import { EntryKind, type Entry } from './entry.ts'
 import { QueueIndex, type QueueState } from './queue-index.ts'
-import { DamagedLog } from './segments.ts'
 
+/** Each topic's key index is laid out as one more queue, with a slot for each key of each message. */
+export const KEYS_QUEUE_ID = -1
 /** Slots that may wait in memory, over all queues. This is what keeps memory flat. */
 const UNWRITTEN_SLOTS_MAX = 32_768
 
-type QueueEnd = [topic: string, queueId: number, offset: number]
+export type QueueEnd = [topic: string, queueId: number, offset: number]
 
 export interface QueuesState {
   /** Ids are not used twice, so a dropped queue's files can be removed at leisure. */
@@ -15,16 +15,18 @@ export interface QueuesState {
   queues: QueueState[]
 }
 
-/** Every queue's index. It holds nothing that replaying the log would not give again. */
+/** Every queue's index. */
 export class Queues {
   readonly #disk: Disk
   readonly #byTopic = new Map<string, Map<number, QueueIndex>>()
-  readonly #unsyncedFiles = new Set<string>()
+  readonly #unsyncedFiles: Set<string>
   #unwrittenSlots = 0
   #nextId: number
 
-  constructor(disk: Disk, { nextId, queues }: QueuesState) {
+  /** Each file that is written to is added to `unsyncedFiles`. */
+  constructor(disk: Disk, { nextId, queues }: QueuesState, unsyncedFiles: Set<string>) {
     this.#disk = disk
+    this.#unsyncedFiles = unsyncedFiles
     this.#nextId = nextId
     for (const state of queues) this.#create(state)
   }
@@ -41,14 +43,19 @@ export class Queues {
     )
   }
 
-  add(queue: QueueIndex, { properties, storeTimestamp }: NewRecord, commitLogOffset: number, entryBytes: number): void {
-    const tagHash = javaHash(decodeProperties(properties).get(Property.TAGS) ?? '')
-    queue.add({ commitLogOffset, entryBytes, tagHash, storeTimestamp })
-    this.#unwrittenSlots++
+  add(record: NewRecord, commitLogOffset: number, entryBytes: number): void {
+    const { topic, queueId, storeTimestamp } = record
+    const properties = decodeProperties(record.properties)
+    const addTo = (queue: QueueIndex, text: string): void => {
+      queue.add({ commitLogOffset, entryBytes, hash: javaHash(text), storeTimestamp })
+      this.#unwrittenSlots++
+    }
+    addTo(this.open(topic, queueId), properties.get(Property.TAGS) ?? '')
+    for (const key of keysIn(properties)) addTo(this.open(topic, KEYS_QUEUE_ID), key)
   }
 
   of(topic: string): QueueIndex[] {
-    return [...(this.#byTopic.get(topic)?.values() ?? [])]
+    return [...(this.#byTopic.get(topic)?.values() ?? [])].filter(({ state }) => state.queueId !== KEYS_QUEUE_ID)
   }
 
   drop(topic: string): void {
@@ -59,7 +66,7 @@ export class Queues {
   ends(): QueueEnd[] {
     const states = this.#all().map(({ state }) => state)
     return states
-      .filter(({ maxOffset }) => maxOffset > 0)
+      .filter(({ queueId, maxOffset }) => queueId !== KEYS_QUEUE_ID && maxOffset > 0)
       .map(({ topic, queueId, maxOffset }) => [topic, queueId, maxOffset])
   }
 
@@ -73,48 +80,20 @@ export class Queues {
     return this.#all().some(({ state }) => state.maxOffset > state.minOffset)
   }
 
-  /** Does for a replayed entry what was done when it was appended. */
-  apply({ kind, payload, commitLogOffset, entryBytes }: Entry): void {
-    if (kind === EntryKind.TOPIC_DROPPED) return this.drop(payload.toString())
-    if (kind === EntryKind.CLEARED) return this.restartAt(JSON.parse(payload.toString()) as QueueEnd[])
-    if (kind !== EntryKind.MESSAGE) {
-      throw new Error(`${this.#disk.locate('.')} has a log entry of kind ${kind}, from a newer skiffmq. Upgrade.`)
-    }
-    const record = readRecord(new ReadCursor(payload, 'the record'))
-    const queue = this.open(record.topic, record.queueId, record.queueOffset)
-    if (record.queueOffset !== queue.state.maxOffset) {
-      const gap = `queue ${record.queueId} of ${record.topic} goes from offset ${queue.state.maxOffset} to ${record.queueOffset}`
-      throw new DamagedLog(this.#disk, commitLogOffset, gap)
-    }
-    this.add(queue, record, commitLogOffset, entryBytes)
-    this.writeIfFull()
-  }
-
   writeIfFull(): void {
-    if (this.#unwrittenSlots >= UNWRITTEN_SLOTS_MAX) this.#write()
+    if (this.#unwrittenSlots >= UNWRITTEN_SLOTS_MAX) this.write()
   }
 
   isWhole(): boolean {
     return this.#all().every((queue) => queue.isWhole())
   }
 
-  /** Resolves, once the files hold it safely, with the state as it was at the call. */
-  async sync(): Promise<QueuesState> {
-    this.#write()
-    const state = { nextId: this.#nextId, queues: this.#all().map((queue) => ({ ...queue.state })) }
-    for (const path of [...this.#unsyncedFiles]) {
-      this.#unsyncedFiles.delete(path)
-      await this.#disk.sync(path).catch((error: unknown) => {
-        this.#unsyncedFiles.add(path)
-        throw error
-      })
-    }
-    return state
-  }
-
-  #write(): void {
-    for (const queue of this.#all()) for (const path of queue.write()) this.#unsyncedFiles.add(path)
+  /** Moves every waiting slot to disk, and returns the state that the files then bear out. */
+  write(): QueuesState {
+    const queues = this.#all()
+    for (const queue of queues) for (const path of queue.write()) this.#unsyncedFiles.add(path)
     this.#unwrittenSlots = 0
+    return { nextId: this.#nextId, queues: queues.map((queue) => ({ ...queue.state })) }
   }
 
   #all(): QueueIndex[] {

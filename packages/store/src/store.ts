@@ -1,13 +1,19 @@
 import { messageOf, MiB, settlesWithin, type Cancel, type Clock, type Logger, type NewRecord } from '@skiffmq/protocol'
 import { Appender, type Appended } from './appender.ts'
 import { Checkpoints } from './checkpoint.ts'
+import { chore } from './chore.ts'
 import { CommitLog } from './commit-log.ts'
 import type { Disk } from './disk.ts'
 import { EntryKind, textEntry } from './entry.ts'
 import { claimFormat } from './format.ts'
-import type { Queues } from './queues.ts'
+import type { GroupOffsets } from './group-offsets.ts'
+import type { HeldMessages } from './held.ts'
+import type { Indexes } from './indexes.ts'
+import { Lookup } from './lookup.ts'
+import type { Marks } from './marks.ts'
+import { noteEntry, type Note } from './note.ts'
 import { replay } from './replay.ts'
-import { DamagedLog } from './segments.ts'
+import { scan, type Filter, type ReadLimits, type Scanned } from './scan.ts'
 
 const SEGMENT_BYTES = 64 * MiB
 const SYNC_PERIOD_MS = 500
@@ -31,10 +37,16 @@ export interface QueueOffsets {
   maxOffset: number
 }
 
-/** A broker's messages: one log, and an index into it for each queue. */
+/** A broker's messages: one log, and the indexes into it. */
 export class Store {
+  /** Called after each write, for every queue that it has added to. It must not throw. */
+  onGrown: (topic: string, queueId: number) => void = () => undefined
+  readonly lookup: Lookup
+  /** These two change through `append` and `note`. */
+  readonly held: Pick<HeldMessages, 'size' | 'find' | 'all' | 'soonest' | 'takeDue'>
+  readonly groupOffsets: Pick<GroupOffsets, 'size' | 'find' | 'topicsOf'>
   readonly #log: CommitLog
-  readonly #queues: Queues
+  readonly #indexes: Indexes
   readonly #checkpoints: Checkpoints
   readonly #appender: Appender
   readonly #logger: Logger
@@ -45,8 +57,8 @@ export class Store {
   constructor({ disk, clock, logger, flush, segmentBytes = SEGMENT_BYTES }: StoreOptions) {
     claimFormat(disk, logger)
     const checkpoints = new Checkpoints(disk)
-    const queues = checkpoints.restore(logger)
-    const endOffset = replay(disk, checkpoints.savedOffset, logger, (entry) => queues.apply(entry))
+    const indexes = checkpoints.restore(logger)
+    const endOffset = replay(disk, checkpoints.savedOffset, logger, (entry) => indexes.apply(entry))
     const log = new CommitLog(disk, endOffset, segmentBytes)
 
     // A sync that fails counts as a late one, since the records are in the log and may be read.
@@ -58,20 +70,28 @@ export class Store {
       return (await settlesWithin(clock, SYNC_TIMEOUT_MS, synced)) && synced
     }
 
+    const every = (periodMs: number, name: string, work: () => Promise<void>): Cancel =>
+      clock.every(
+        periodMs,
+        chore(work, (error) => {
+          if (!this.#closed) logger.error({}, `Cannot ${name}: ${messageOf(error)}`)
+        }),
+      )
+
+    this.lookup = new Lookup(log, indexes.queues)
+    this.held = indexes.held
+    this.groupOffsets = indexes.groupOffsets
     this.#log = log
-    this.#queues = queues
+    this.#indexes = indexes
     this.#checkpoints = checkpoints
-    this.#appender = new Appender(log, queues, flush === 'sync' ? awaitSync : undefined)
+    this.#appender = new Appender(log, indexes, {
+      awaitSync: flush === 'sync' ? awaitSync : undefined,
+      onGrown: (topic, queueId) => this.onGrown(topic, queueId),
+    })
     this.#logger = logger
     this.#timers = [
-      clock.every(
-        SYNC_PERIOD_MS,
-        this.#chore('sync the log', () => log.sync()),
-      ),
-      clock.every(
-        CHECKPOINT_PERIOD_MS,
-        this.#chore('take a checkpoint', () => checkpoints.save(log, queues)),
-      ),
+      every(SYNC_PERIOD_MS, 'sync the log', () => log.sync()),
+      every(CHECKPOINT_PERIOD_MS, 'take a checkpoint', () => checkpoints.save(log, indexes)),
     ]
   }
 
@@ -79,62 +99,66 @@ export class Store {
    * Appends records of one queue, in order. Once this resolves they survive kill -9, and with sync flush power loss.
    * Their bodies must stay unchanged until then.
    */
-  append(records: readonly NewRecord[]): Promise<Appended> {
-    return this.#closed ? Promise.reject(new Error('the broker is stopping')) : this.#appender.append(records)
+  append(records: readonly NewRecord[], marks?: Marks): Promise<Appended> {
+    if (this.#closed) return Promise.reject(new Error('the broker is stopping'))
+    const settles = marks?.settles
+    if (settles === undefined) return this.#appender.append(records, marks)
+    this.#indexes.held.claim(settles)
+    return this.#appender.append(records, marks).catch((error: unknown) => {
+      this.#indexes.held.unclaim(settles)
+      throw error
+    })
+  }
+
+  /** Takes effect at once, even on a full disk, so that consumers can go on. Resolves as `append` does. */
+  async note(note: Note): Promise<void> {
+    if (this.#closed) throw new Error('the broker is stopping')
+    this.#indexes.addNote(note)
+    await this.#appender.appendSealed(noteEntry(note))
   }
 
   offsets(topic: string, queueId: number): QueueOffsets {
-    const { minOffset = 0, maxOffset = 0 } = this.#queues.find(topic, queueId)?.state ?? {}
+    const { minOffset = 0, maxOffset = 0 } = this.#indexes.queues.find(topic, queueId)?.state ?? {}
     return { minOffset, maxOffset }
   }
 
   /** When the topic's newest message was stored. */
   newestStoreTime(topic: string): number | undefined {
-    const slots = this.#queues.of(topic).filter(({ state }) => state.maxOffset > state.minOffset)
+    const slots = this.#indexes.queues.of(topic).filter(({ state }) => state.maxOffset > state.minOffset)
     const times = slots.flatMap((queue) => queue.slots(queue.state.maxOffset - 1, 1)).map((slot) => slot.storeTimestamp)
     return times.length > 0 ? Math.max(...times) : undefined
   }
 
-  /** Wire records from `queueOffset` on: as many as the limits allow, but one at least if there is one. */
-  read(topic: string, queueId: number, queueOffset: number, limits: { count: number; bytes: number }): Buffer[] {
-    const queue = this.#queues.find(topic, queueId)
-    if (!queue || queueOffset < queue.state.minOffset) return []
-    const records: Buffer[] = []
-    let bytes = 0
-    for (const { commitLogOffset, entryBytes } of queue.slots(queueOffset, limits.count)) {
-      bytes += entryBytes
-      if (records.length > 0 && bytes > limits.bytes) break
-      try {
-        records.push(this.#log.read(commitLogOffset, entryBytes).payload)
-      } catch (error) {
-        // What lies before the damage is still good. The next read starts at it, and reports it.
-        if (error instanceof DamagedLog && records.length > 0) break
-        throw error
-      }
-    }
-    return records
+  /** From `queueOffset` on: as many as the limits allow. */
+  read(topic: string, queueId: number, queueOffset: number, limits: ReadLimits, filter?: Filter): Scanned {
+    const queue = this.#indexes.queues.find(topic, queueId)
+    if (!queue || queueOffset < queue.state.minOffset) return { records: [], nextOffset: queueOffset }
+    return scan(this.#log, queue, queueOffset, limits, filter)
   }
 
-  /** Forgets a topic's messages for good, even across power loss. Its queues start again at offset 0. */
+  /** Forgets a topic's messages and group offsets for good, even across power loss. Its queues start again at 0. */
   dropTopic(topic: string): void {
     this.#appender.writeWaiting()
-    if (this.#queues.of(topic).length === 0) return
-    this.#appendText(EntryKind.TOPIC_DROPPED, topic)
-    this.#queues.drop(topic)
+    if (!this.#indexes.hasTopic(topic)) return
+    this.#appendNow([textEntry(EntryKind.TOPIC_DROPPED, topic)])
+    this.#indexes.dropTopic(topic)
     this.#log.syncNow()
   }
 
   /** Forgets every message and frees its space. No offset goes back: each queue's minimum rises to its maximum. */
   async clear(): Promise<void> {
+    const { queues, held, groupOffsets } = this.#indexes
     this.#appender.writeWaiting()
-    if (!this.#queues.hasMessages()) return
-    const ends = this.#queues.ends()
+    if (!queues.hasMessages() && held.size === 0) return
+    const ends = queues.ends()
+    // The group offsets are noted again, since the segments that have them are about to go.
+    const commits = groupOffsets.all().map((offset) => noteEntry({ type: 'commit', ...offset }))
     this.#log.roll()
-    this.#appendText(EntryKind.CLEARED, JSON.stringify(ends))
-    this.#queues.restartAt(ends)
+    this.#appendNow([textEntry(EntryKind.CLEARED, JSON.stringify(ends)), ...commits])
+    this.#indexes.clear(ends)
 
     const clearedAt = this.#log.endOffset
-    await this.#checkpoints.save(this.#log, this.#queues)
+    await this.#checkpoints.save(this.#log, this.#indexes)
     this.#log.removeBefore(clearedAt)
   }
 
@@ -149,31 +173,14 @@ export class Store {
     this.abandon()
     this.#appender.writeWaiting()
     try {
-      await this.#log.sync().finally(() => this.#checkpoints.save(this.#log, this.#queues))
+      await this.#log.sync().finally(() => this.#checkpoints.save(this.#log, this.#indexes))
     } catch (error) {
       this.#logger.error({}, `Cannot take a last checkpoint, so the next start replays the log: ${messageOf(error)}`)
     }
   }
 
-  #appendText(kind: number, text: string): void {
-    const entry = textEntry(kind, text)
-    this.#log.append(entry.length, () => entry)
-  }
-
-  /** Background work that never overlaps itself, and logs only the first of a run of failures. */
-  #chore(name: string, work: () => Promise<void>): () => void {
-    let running = false
-    let failing = false
-    const failed = (error: unknown): void => {
-      if (!failing && !this.#closed) this.#logger.error({}, `Cannot ${name}: ${messageOf(error)}`)
-      failing = true
-    }
-    return () => {
-      if (running) return
-      running = true
-      void work()
-        .then(() => (failing = false), failed)
-        .finally(() => (running = false))
-    }
+  #appendNow(entries: Buffer[]): void {
+    const bytes = Buffer.concat(entries)
+    this.#log.append(bytes.length, () => bytes)
   }
 }

@@ -17,7 +17,7 @@ export function openStore(folder, options = {}) {
   const store = new Store({ ...parts, flush: 'async', ...options })
 
   const read = (offset, limits, { topic = 'orders', queueId = 0 } = {}) =>
-    decodeRecords(Buffer.concat(store.read(topic, queueId, offset, { count: 1e6, bytes: Infinity, ...limits })))
+    decodeRecords(Buffer.concat(store.read(topic, queueId, offset, { count: 1e6, bytes: Infinity, ...limits }).records))
   return {
     ...parts,
     store,

@@ -81,3 +81,10 @@ export function javaHash(text: string): number {
   for (let i = 0; i < text.length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0
   return hash
 }
+
+/** What a message can be looked up by: its unique id, and each of its keys. */
+export function keysIn(properties: Properties): Set<string> {
+  const keys = new Set(properties.get(Property.KEYS)?.split(' ')).add(properties.get(Property.UNIQUE_ID) ?? '')
+  keys.delete('')
+  return keys
+}
