@@ -6,7 +6,8 @@ import { checkBrokerName, type Naming } from './identity.ts'
 import type { RunOptions } from './run.ts'
 
 /** What a user can set. All of it survives JSON, to be handed to another process. */
-export interface BrokerSettings extends Naming, Pick<RunOptions, 'host' | 'flush' | 'autoCreate' | 'permission'> {
+export interface BrokerSettings
+  extends Naming, Pick<RunOptions, 'host' | 'flush' | 'autoCreate' | 'permission' | 'retryDelaysMs'> {
   /** A folder, which is created if need be. */
   data: string
   /** One address or several, split by `;` or `,`. */

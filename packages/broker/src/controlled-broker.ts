@@ -62,8 +62,11 @@ export class ControlledBroker {
       case 'partition':
         return this.#running().registrar.leave({ sayGoodbye: true })
       case 'clear':
-        this.#running().faults.answerWithheld()
-        return this.#running().store.clear()
+        return this.#running().clear()
+      case 'advance-time':
+        return this.#running().advanceTime(order.ms)
+      case 'retry-delays':
+        return this.#setRetryDelays(order.delaysMs)
       case 'report':
         return
       default: {
@@ -90,6 +93,11 @@ export class ControlledBroker {
     this.#options = options
     this.#run?.registrar.register()
     await this.#registered()
+  }
+
+  #setRetryDelays(retryDelaysMs: readonly number[] | undefined): void {
+    this.#options = { ...this.#options, retryDelaysMs }
+    if (this.#run) this.#run.retries.delaysMs = retryDelaysMs
   }
 
   async #registered(): Promise<void> {

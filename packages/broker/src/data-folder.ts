@@ -1,5 +1,7 @@
 import { errnoOf, type Clock, type Logger } from '@skiffmq/protocol'
 import { Store, type Disk, type FlushMode } from '@skiffmq/store'
+import { Groups } from './groups/groups.ts'
+import { MessageClock } from './held/message-clock.ts'
 import { Topics } from './topics.ts'
 
 interface Options {
@@ -15,6 +17,8 @@ interface Options {
 export interface DataFolder {
   store: Store
   topics: Topics
+  groups: Groups
+  messageClock: MessageClock
   /** Lets go of the files as they are. Close the store first for a clean stop. */
   abandon(): void
 }
@@ -30,7 +34,8 @@ export function openDataFolder(options: Options): DataFolder {
 
   try {
     store = new Store(options)
-    return { store, topics: new Topics({ ...options, store }), abandon }
+    const topics = new Topics({ ...options, store })
+    return { store, topics, groups: new Groups(options), messageClock: new MessageClock(options), abandon }
   } catch (error) {
     abandon()
     throw explained(error, disk.locate('.'))

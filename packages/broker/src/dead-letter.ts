@@ -1,16 +1,16 @@
-import { DEAD_LETTER_PREFIX, Refusal, ResponseCode, RETRY_PREFIX } from '@skiffmq/protocol'
-
-const RETRIES_BY_DEFAULT = 16
+import { Refusal, ResponseCode, RETRIES_BY_DEFAULT, RETRY_PREFIX } from '@skiffmq/protocol'
+import type { Groups } from './groups/groups.ts'
 
 export interface RetryCount {
   reconsumeTimes: number
   maxReconsumeTimes?: number | undefined
 }
 
-/** The dead-letter topic, if this is a send to a group's retry topic of a message that has used up its retries. */
-export function deadLetterTopic(
+/** The group, if this is a send to its retry topic of a message that has used up its retries. */
+export function deadLetterGroup(
   topic: string,
   { reconsumeTimes, maxReconsumeTimes = -1 }: RetryCount,
+  groups: Pick<Groups, 'find'>,
 ): string | undefined {
   if (!topic.startsWith(RETRY_PREFIX)) return undefined
   const group = topic.slice(RETRY_PREFIX.length)
@@ -20,6 +20,6 @@ export function deadLetterTopic(
       `The topic names no group. Use ${RETRY_PREFIX}<group>.`,
     )
   }
-  const limit = maxReconsumeTimes < 0 ? RETRIES_BY_DEFAULT : maxReconsumeTimes
-  return reconsumeTimes >= limit ? DEAD_LETTER_PREFIX + group : undefined
+  const limit = maxReconsumeTimes < 0 ? (groups.find(group)?.retryMaxTimes ?? RETRIES_BY_DEFAULT) : maxReconsumeTimes
+  return reconsumeTimes >= limit ? group : undefined
 }

@@ -1,7 +1,7 @@
 import { decodeRecords, messageToJson, MiB, storedMessage } from '@skiffmq/protocol'
 import type * as v from 'valibot'
 import type { readQuery, readReply } from './http-schemas.ts'
-import type { Pull } from './pull.ts'
+import { queueIdsOf, type Pull } from './pull.ts'
 import type { Topics } from './topics.ts'
 
 /** Counted after inflating. The message that crosses it is the last of the reply. */
@@ -21,7 +21,7 @@ export function readPage(
   topic: string,
   query: v.InferOutput<typeof readQuery>,
 ): Reply {
-  const queueIds = query.queueId === undefined ? [...Array(topics.get(topic).readQueueNums).keys()] : [query.queueId]
+  const queueIds = query.queueId === undefined ? queueIdsOf(topics.get(topic)) : [query.queueId]
   const page: Reply = { messages: [], queues: [] }
   let bytesLeft = REPLY_BYTES_MAX
 

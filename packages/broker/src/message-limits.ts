@@ -3,6 +3,7 @@ import {
   BODY_BYTES_MAX,
   decodeProperties,
   isDelayed,
+  isTransactionPrepared,
   PROPERTIES_BYTES_MAX,
   Refusal,
   ResponseCode,
@@ -24,9 +25,10 @@ export function checkMessage({ body, properties }: MessageContent): void {
 export function checkBatch(topic: string, messages: readonly MessageContent[]): void {
   if (messages.length === 0) throw illegal('The batch is empty. Put at least one message in it.')
   if (topic.startsWith(RETRY_PREFIX)) throw illegal('A batch cannot go to a retry topic. Send the messages one by one.')
-  if (messages.some(({ properties }) => isDelayed(decodeProperties(properties)))) {
-    throw illegal('A batch cannot hold a delayed message. Send that one by itself.')
-  }
+  const labels = messages.map(({ properties }) => decodeProperties(properties))
+  if (labels.some(isDelayed)) throw illegal('A batch cannot hold a delayed message. Send that one by itself.')
+  if (labels.some(isTransactionPrepared))
+    throw illegal('A batch cannot hold a transactional message. Send that one by itself.')
   const bytes = batchBytes(messages)
   if (bytes > BODY_BYTES_MAX) throw illegal(`The batch has ${bytes} bytes; the limit is ${BODY_BYTES_MAX}. Split it.`)
 }

@@ -36,7 +36,8 @@ test.each([
   [{ topic: 'none' }, 17, 'no topic "none"'],
   [{ topic: 'sealed' }, 16, 'not readable'],
   [{ queueId: 4 }, 1, 'Queue 4 does not exist'],
-  [{ expressionType: 'SQL92' }, 1, 'not supported'],
+  [{ expressionType: 'CLASS' }, 23, 'not a kind of filter'],
+  [{ sysFlag: 0 }, 24, 'does not subscribe'],
 ])('a pull with %j is refused', async (request, code, cause) => {
   const { putTopic, pull } = await loneBroker()
   await Promise.all([putTopic('orders'), putTopic('sealed', { perm: 2 })])

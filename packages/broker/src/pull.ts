@@ -1,5 +1,5 @@
-import { Perm, quote, Refusal, ResponseCode } from '@skiffmq/protocol'
-import type { QueueOffsets, Store } from '@skiffmq/store'
+import { Perm, quote, Refusal, ResponseCode, type ReplyOf, type TopicConfig } from '@skiffmq/protocol'
+import type { Filter, QueueOffsets, ReadLimits, Store } from '@skiffmq/store'
 import type { Topics } from './topics.ts'
 
 export interface PullRequest {
@@ -7,12 +7,12 @@ export interface PullRequest {
   queueId: number
   /** Undefined: from the oldest message. */
   queueOffset: number | undefined
-  /** One message is returned even if it is over `bytes`. */
-  limits: { count: number; bytes: number }
+  limits: ReadLimits
+  filter?: Filter | undefined
 }
 
 export interface Pulled extends QueueOffsets {
-  status: 'FOUND' | 'NO_NEW_MSG' | 'OFFSET_ILLEGAL'
+  status: ReplyOf<'pull'>['status']
   records: Buffer[]
   nextBeginOffset: number
 }
@@ -25,27 +25,34 @@ interface Parts {
   store: Pick<Store, 'offsets' | 'read'>
 }
 
-/** Reads what a queue holds now. It answers at once, and leaves filtering by tag to the client. */
+/** Reads what a queue holds now. It answers at once, and knows nothing of groups. */
 export function puller({ name, topics, store }: Parts): Pull {
-  return ({ topic, queueId, queueOffset, limits }) => {
-    const { perm, readQueueNums } = topics.get(topic)
-    if (!(perm & Perm.READ)) {
-      throw new Refusal(
-        ResponseCode.NO_PERMISSION,
-        `${quote(topic)} is not readable on ${name}. Set its permission to rw.`,
-      )
-    }
-    if (queueId < 0 || queueId >= readQueueNums) {
-      const remark = `Queue ${queueId} does not exist: ${quote(topic)} has ${readQueueNums} read queues on ${name}.`
-      throw new Refusal(ResponseCode.SYSTEM_ERROR, remark)
-    }
-
+  return ({ topic, queueId, queueOffset, limits, filter }) => {
+    checkReadable(name, topics.get(topic), queueId)
     const offsets = store.offsets(topic, queueId)
     const from = queueOffset ?? offsets.minOffset
     const nearest = Math.max(offsets.minOffset, Math.min(from, offsets.maxOffset))
     if (from !== nearest) return { status: 'OFFSET_ILLEGAL', records: [], nextBeginOffset: nearest, ...offsets }
-    const { records } = store.read(topic, queueId, from, limits)
-    const status = records.length > 0 ? 'FOUND' : 'NO_NEW_MSG'
-    return { status, records, nextBeginOffset: from + records.length, ...offsets }
+    const { records, nextOffset } = store.read(topic, queueId, from, limits, filter)
+    const ifEmpty = nextOffset > from ? 'NO_MATCHED_MSG' : 'NO_NEW_MSG'
+    return { status: records.length > 0 ? 'FOUND' : ifEmpty, records, nextBeginOffset: nextOffset, ...offsets }
   }
+}
+
+export function checkReadable(brokerName: string, config: TopicConfig, queueId: number): void {
+  if (!(config.perm & Perm.READ)) {
+    const remark = `${quote(config.topicName)} is not readable on ${brokerName}. Set its permission to rw.`
+    throw new Refusal(ResponseCode.NO_PERMISSION, remark)
+  }
+  checkReadQueue(brokerName, config, queueId)
+}
+
+export function checkReadQueue(brokerName: string, { topicName, readQueueNums }: TopicConfig, queueId: number): void {
+  if (queueId >= 0 && queueId < readQueueNums) return
+  const remark = `Queue ${queueId} does not exist: ${quote(topicName)} has ${readQueueNums} read queues on ${brokerName}.`
+  throw new Refusal(ResponseCode.SYSTEM_ERROR, remark)
+}
+
+export function queueIdsOf({ readQueueNums }: TopicConfig): number[] {
+  return [...Array(readQueueNums).keys()]
 }

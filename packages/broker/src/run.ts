@@ -1,11 +1,16 @@
 import type { Address, Clock, Logger } from '@skiffmq/protocol'
 import { DEFAULT_HOST, Gate, openPort, type Port } from '@skiffmq/remoting/server'
-import type { Disk, FlushMode, Store } from '@skiffmq/store'
+import type { Disk, FlushMode } from '@skiffmq/store'
+import { Producers } from './clients/producers.ts'
 import { openDataFolder, type DataFolder } from './data-folder.ts'
+import { startConsuming } from './groups/wiring.ts'
+import { RetrySchedule } from './held/retry-schedule.ts'
+import { startHolding } from './held/wiring.ts'
 import { identityOf, type Identity, type Naming } from './identity.ts'
+import { Meter } from './meter.ts'
 import { puller } from './pull.ts'
 import { Registrar } from './registrar.ts'
-import { remotingApi } from './remoting-api.ts'
+import { remotingApi } from './remoting/api.ts'
 import { SendFaults } from './send-faults.ts'
 import { sender } from './send.ts'
 
@@ -16,6 +21,8 @@ export interface RunOptions extends Naming {
   flush?: FlushMode | undefined
   autoCreate?: boolean | undefined
   permission?: 'rw' | 'r' | undefined
+  /** The wait before each retry, in place of RocketMQ's 10 s to 2 h. The last repeats. */
+  retryDelaysMs?: readonly number[] | undefined
   openDisk(): Disk
   clock: Clock
   logger: Logger
@@ -26,10 +33,14 @@ export interface Run {
   bound: Address
   /** Its external address may be changed in place. */
   identity: Identity
-  store: Store
   registrar: Registrar
   gate: Gate
   faults: SendFaults
+  retries: RetrySchedule
+  /** Resolves once what fell due is stored, or at once if the broker is frozen. */
+  advanceTime(ms: number): Promise<void>
+  /** Drops every message, held ones too. */
+  clear(): Promise<void>
   /** Unregisters, finishes the sends under way and flushes. */
   stop(): Promise<void>
   /** As a crash would: no goodbye, no flush and no more replies. */
@@ -43,7 +54,7 @@ export async function startRun(options: RunOptions): Promise<Run> {
   try {
     const identity = await identityOf(options, port.address)
     const data = openDataFolder({ ...options, ...identity, flush, autoCreate, disk: options.openDisk() })
-    const run = wire({ ...options, autoCreate }, port, identity, data)
+    const run = wire({ ...options, autoCreate, flush }, port, identity, data)
     run.registrar.join()
     await run.registrar.joined()
     return run
@@ -53,14 +64,20 @@ export async function startRun(options: RunOptions): Promise<Run> {
   }
 }
 
-function wire(options: RunOptions & { autoCreate: boolean }, port: Port, identity: Identity, data: DataFolder): Run {
-  const { name, autoCreate, clock, logger } = options
-  const { store, topics } = data
+type Settled = RunOptions & { autoCreate: boolean; flush: FlushMode }
+
+function wire(options: Settled, port: Port, identity: Identity, data: DataFolder): Run {
+  const { name, clock } = options
+  const { store, topics, messageClock } = data
   const gate = new Gate()
   const faults = new SendFaults(name, gate, clock)
-  const core = { name, identity, autoCreate, writable: options.permission !== 'r', store, topics, gate, clock, logger }
-  const registrar = new Registrar(options.nameServers, core)
-  const parts = { ...core, registrar, send: faults.around(sender({ ...core, registrar })), pull: puller(core) }
+  const retries = new RetrySchedule(options.retryDelaysMs)
+  const given = { ...options, ...data, identity, writable: options.permission !== 'r', gate, retries }
+  const registrar = new Registrar(options.nameServers, given)
+  const core = { ...given, registrar, producers: new Producers(clock), puts: new Meter(clock), pull: puller(given) }
+  const holding = { ...core, ...startHolding(core) }
+  const parts = { ...holding, ...startConsuming(holding), send: faults.around(sender(holding)) }
+  const { scheduler, transactions } = parts
 
   topics.onChange = () => registrar.register()
   port.serve({
@@ -68,15 +85,27 @@ function wire(options: RunOptions & { autoCreate: boolean }, port: Port, identit
     loadHttp: async () => (await import('./http-api.ts')).httpApi(parts),
   })
 
+  async function advanceTime(ms: number): Promise<void> {
+    messageClock.advance(ms)
+    if (!gate.isShut) await scheduler.catchUp()
+  }
+  function clear(): Promise<void> {
+    faults.answerWithheld()
+    transactions.forgetUnasked()
+    return store.clear()
+  }
   async function kill(): Promise<void> {
     faults.clear('are lost')
+    scheduler.close()
+    parts.stopConsuming()
     data.abandon()
     await Promise.all([registrar.leave({ sayGoodbye: false }), port.close()])
   }
   async function stop(): Promise<void> {
     await registrar.leave({ sayGoodbye: true })
+    scheduler.close()
     await store.close()
     await kill()
   }
-  return { bound: port.address, identity, store, registrar, gate, faults, stop, kill }
+  return { bound: port.address, identity, registrar, gate, faults, retries, advanceTime, clear, stop, kill }
 }

@@ -1,6 +1,7 @@
 import { Refusal, ResponseCode, responseName, type Clock, type SendFault } from '@skiffmq/protocol'
 import type { Gate } from '@skiffmq/remoting/server'
-import { diskFull, type Send, type Sent } from './send.ts'
+import { diskFull } from './put.ts'
+import type { Send, Sent } from './send.ts'
 
 const FAULTS_MAX = 1000
 /** Past this many, the oldest withheld reply is forgotten. Its sender has most likely given up. */

@@ -1,25 +1,26 @@
 import {
   decodeProperties,
   encodeProperties,
-  errnoOf,
-  messageOf,
   offsetMessageId,
   Property,
-  Refusal,
-  ResponseCode,
-  topicConfig,
+  RETRY_PREFIX,
   uniqueIds,
   type MessageContent,
   type NewRecord,
+  type Properties,
   type Queue,
   type ReplyOf,
 } from '@skiffmq/protocol'
 import type { Caller } from '@skiffmq/remoting/server'
-import type { Store } from '@skiffmq/store'
-import { deadLetterTopic, type RetryCount } from './dead-letter.ts'
+import { deadLetterGroup, type RetryCount } from './dead-letter.ts'
+import { deadLetterTopicOf } from './groups/group-topics.ts'
+import type { Groups } from './groups/groups.ts'
+import type { RetrySchedule } from './held/retry-schedule.ts'
+import { delay, noteDestination, waitOf, type Wait } from './held/wait.ts'
 import type { Identity } from './identity.ts'
 import { checkBatch, checkMessage } from './message-limits.ts'
 import { msgCheck, type CheckingBroker, type SendTarget } from './msg-check.ts'
+import type { PutMessage } from './put.ts'
 import type { Topics } from './topics.ts'
 
 /** How long the reply to a send that created its topic waits for the name servers. Under any latency penalty. */
@@ -46,42 +47,52 @@ export type Send = (header: SendHeader, messages: readonly MessageContent[], cal
 interface Parts extends CheckingBroker {
   identity: Identity
   topics: Pick<Topics, 'find' | 'put' | 'version'>
-  store: Pick<Store, 'append'>
+  groups: Pick<Groups, 'find'>
+  retries: Pick<RetrySchedule, 'shortened'>
+  putMessage: PutMessage
   registrar: { caughtUp(limitMs: number): Promise<unknown> }
   clock: { wallMs(): number }
 }
 
+interface Stamped extends MessageContent {
+  id: string
+  wait: Wait | undefined
+}
+
 /** The one way in for messages, whichever protocol brought them. */
 export function sender(broker: Parts): Send {
-  const { name: brokerName, identity, topics, store, registrar, clock } = broker
+  const { name: brokerName, identity, topics, groups, retries, putMessage, registrar, clock } = broker
   const nextId = uniqueIds(() => clock.wallMs())
   let turn = 0
 
-  function chooseQueue(header: SendHeader, deadLetters: string | undefined): Queue {
+  function chooseQueue(header: SendHeader): Queue {
     const { topic, queueId } = header
+    const deadFor = header.batch ? undefined : deadLetterGroup(topic, header, groups)
     const { writeQueueNums } = msgCheck(header, broker)
-    if (deadLetters === undefined)
-      return { topic, brokerName, queueId: queueId < 0 ? turn++ % writeQueueNums : queueId }
-    if (!topics.find(deadLetters)) topics.put(topicConfig(deadLetters, 1), 'created')
-    return { topic: deadLetters, brokerName, queueId: 0 }
+    if (deadFor !== undefined) return { topic: deadLetterTopicOf(deadFor, topics).topicName, brokerName, queueId: 0 }
+    return { topic, brokerName, queueId: queueId < 0 ? turn++ % writeQueueNums : queueId }
   }
 
-  function stamp({ flag, body, properties: sent }: MessageContent, isDead: boolean): MessageContent & { id: string } {
+  function chooseWait({ topic, reconsumeTimes }: SendHeader, queue: Queue, properties: Properties): Wait | undefined {
+    if (queue.topic !== topic) return void properties.delete(Property.DELAY_LEVEL) // A dead letter.
+    const wait = waitOf(properties, reconsumeTimes, clock.wallMs())
+    const shortened =
+      wait?.kind === 'delay' && topic.startsWith(RETRY_PREFIX) ? retries.shortened(reconsumeTimes) : undefined
+    return shortened === undefined ? wait : delay(shortened)
+  }
+
+  function stamp({ flag, body, properties: sent }: MessageContent, header: SendHeader, queue: Queue): Stamped {
     const properties = decodeProperties(sent)
     const id = properties.get(Property.UNIQUE_ID) ?? nextId()
     properties.set(Property.UNIQUE_ID, id).set(Property.CLUSTER, identity.cluster).delete(Property.WAIT)
-    if (isDead) properties.delete(Property.DELAY_LEVEL)
-    return { flag, body, properties: encodeProperties(properties), id }
+    const wait = header.batch ? undefined : chooseWait(header, queue, properties)
+    if (wait) noteDestination(properties, queue)
+    return { flag, body, properties: encodeProperties(properties), id, wait }
   }
 
-  function putMessage(
-    header: SendHeader,
-    queue: Queue,
-    messages: MessageContent[],
-    caller: Caller,
-  ): ReturnType<Store['append']> {
+  function recordsOf(header: SendHeader, queue: Queue, messages: MessageContent[], caller: Caller): NewRecord[] {
     const storeTimestamp = clock.wallMs()
-    const records = messages.map(({ flag, body, properties }): NewRecord => ({
+    return messages.map(({ flag, body, properties }) => ({
       topic: queue.topic,
       queueId: queue.queueId,
       flag,
@@ -95,21 +106,20 @@ export function sender(broker: Parts): Send {
       reconsumeTimes: header.reconsumeTimes,
       preparedTransactionOffset: 0,
     }))
-    return store.append(records)
   }
 
   // Nothing is awaited before the append, so messages are stored in the order in which they came.
   return async (header, sentMessages, caller) => {
     const topicsBefore = topics.version
-    const deadLetters = header.batch ? undefined : deadLetterTopic(header.topic, header)
-    const queue = chooseQueue(header, deadLetters)
+    const queue = chooseQueue(header)
     const createdTopic = topics.version !== topicsBefore
 
-    const messages = sentMessages.map((message) => stamp(message, deadLetters !== undefined))
+    const messages = sentMessages.map((message) => stamp(message, header, queue))
     messages.forEach(checkMessage)
     if (header.batch) checkBatch(header.topic, sentMessages)
 
-    const { queueOffset, commitLogOffsets, inTime } = await putMessage(header, queue, messages, caller).catch(notStored)
+    const records = recordsOf(header, queue, messages, caller)
+    const { queueOffset, commitLogOffsets, inTime } = await putMessage(records, { wait: messages[0]?.wait })
     // So that whoever sent it can look the topic up straight away.
     if (createdTopic) await registrar.caughtUp(REGISTRATION_WAIT_MS)
     return {
@@ -120,17 +130,4 @@ export function sender(broker: Parts): Send {
       offsetMessageId: commitLogOffsets.map((offset) => offsetMessageId(identity.storeHost, offset)).join(','),
     }
   }
-
-  function notStored(error: unknown): never {
-    if (errnoOf(error) === 'ENOSPC' || errnoOf(error) === 'EDQUOT') throw diskFull(brokerName)
-    throw cannotStore(brokerName, messageOf(error))
-  }
-}
-
-export function diskFull(brokerName: string): Refusal {
-  return cannotStore(brokerName, 'its disk is full. Free some space; writes resume by themselves.')
-}
-
-function cannotStore(brokerName: string, why: string): Refusal {
-  return new Refusal(ResponseCode.SERVICE_NOT_AVAILABLE, `${brokerName} cannot store the message: ${why}`)
 }

@@ -10,6 +10,8 @@ import {
   TEMPLATE_TOPIC,
   topicConfig,
   topicConfigProblem,
+  TRACE_TOPIC,
+  UNDECIDED_TOPIC,
   type Logger,
   type TopicConfig,
   type TopicEvent,
@@ -53,7 +55,9 @@ export class Topics {
   constructor(options: Options) {
     const { cluster, name, autoCreate, disk, clock, logger } = options
     this.#options = options
-    for (const topic of startupTopicNames(cluster, name)) this.#builtIn.set(topic, topicConfig(topic, 1))
+    for (const topic of [...startupTopicNames(cluster, name), TRACE_TOPIC, UNDECIDED_TOPIC]) {
+      this.#builtIn.set(topic, topicConfig(topic, 1))
+    }
     if (autoCreate) {
       this.#builtIn.set(TEMPLATE_TOPIC, topicConfig(TEMPLATE_TOPIC, TEMPLATE_QUEUES, Perm.READ_WRITE | Perm.INHERIT))
     }

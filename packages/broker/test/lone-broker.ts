@@ -8,7 +8,7 @@ export const WIRES = ['JSON headers', 'binary headers', 'HTTP']
 
 const PLAIN_PULL = {
   consumerGroup: 'g',
-  sysFlag: 0,
+  sysFlag: 4,
   commitOffset: 0,
   suspendTimeoutMillis: 0,
   subVersion: 0,

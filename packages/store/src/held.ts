@@ -52,7 +52,7 @@ export class HeldMessages {
     return undefined
   }
 
-  /** It stays held, but is not offered again until it is postponed, or the store is opened anew. */
+  /** It stays held, but is not offered again until it is postponed or put back, or the store is opened anew. */
   takeDue(nowMs: number): Held | undefined {
     return (this.soonest()?.dueAtMs ?? Infinity) <= nowMs ? this.#heap.pop() : undefined
   }
@@ -72,8 +72,13 @@ export class HeldMessages {
 
   /** The entry that was to settle it could not be written. */
   unclaim(commitLogOffset: number): void {
-    const held = this.#byOffset.get(commitLogOffset)
-    if (this.#claimed.delete(commitLogOffset) && held) this.set({ ...held })
+    if (this.#claimed.delete(commitLogOffset)) this.offerAgain(commitLogOffset)
+  }
+
+  /** Undoes `takeDue`. */
+  offerAgain(commitLogOffset: number): void {
+    const held = this.find(commitLogOffset)
+    if (held) this.set({ ...held })
   }
 
   remove(commitLogOffset: number): void {

@@ -43,7 +43,7 @@ export class Store {
   onGrown: (topic: string, queueId: number) => void = () => undefined
   readonly lookup: Lookup
   /** These two change through `append` and `note`. */
-  readonly held: Pick<HeldMessages, 'size' | 'find' | 'all' | 'soonest' | 'takeDue'>
+  readonly held: Pick<HeldMessages, 'size' | 'find' | 'all' | 'soonest' | 'takeDue' | 'offerAgain'>
   readonly groupOffsets: Pick<GroupOffsets, 'size' | 'find' | 'topicsOf'>
   readonly #log: CommitLog
   readonly #indexes: Indexes

@@ -1,5 +1,6 @@
 // skiffmq's own requests: breaking a cluster on purpose, and looking into it.
 import * as v from 'valibot'
+import { retryDelaysSchema } from '../messages/delays.ts'
 import { messageJsonSchema } from '../messages/message-json.ts'
 import { ResponseCode, type ResponseName } from '../wire/response-codes.ts'
 import { integerFrom, type Schema } from '../wire/schema.ts'
@@ -28,7 +29,11 @@ export type BrokerControl =
   | { action: 'advertise'; external: string }
 
 /** What a name server may ask of a broker beside the controls. */
-export type BrokerOrder = BrokerControl | { action: 'report' | 'register' | 'clear' }
+export type BrokerOrder =
+  | BrokerControl
+  | { action: 'report' | 'register' | 'clear' }
+  | { action: 'advance-time'; ms: number }
+  | { action: 'retry-delays'; delaysMs?: readonly number[] | undefined }
 
 export const NAME_SERVER_ACTIONS = ['kill', 'restart', 'freeze', 'heal'] as const
 export type NameServerAction = (typeof NAME_SERVER_ACTIONS)[number]
@@ -91,7 +96,14 @@ function oneOf<Value>(actions: Record<string, v.ObjectEntries>): Schema<Value> {
 }
 
 export const brokerControlSchema = oneOf<BrokerControl>(BROKER_CONTROLS)
-export const brokerOrderSchema = oneOf<BrokerOrder>({ ...BROKER_CONTROLS, report: {}, register: {}, clear: {} })
+export const brokerOrderSchema = oneOf<BrokerOrder>({
+  ...BROKER_CONTROLS,
+  report: {},
+  register: {},
+  clear: {},
+  'advance-time': { ms: integerFrom(0, Number.MAX_SAFE_INTEGER) },
+  'retry-delays': { delaysMs: v.optional(retryDelaysSchema) },
+})
 
 const report = {
   state: v.picklist(['up', 'frozen', 'killed', 'unreachable']),

@@ -70,7 +70,7 @@ const reset = {
   topic: text,
   /** -1: the end. */
   timestamp: long,
-  /** Without it, an offset only goes back. */
+  /** RocketMQ 4 moves an offset only back without it. Its 5 ignores it, and so does skiffmq. */
   isForce: withDefault(bool, false),
 }
 

@@ -1,0 +1,80 @@
+import { Refusal, ResponseCode, type ClientConnection } from '@skiffmq/protocol'
+import type { Connection } from '@skiffmq/remoting'
+
+/** Clients send a heartbeat every 30 s. */
+const SILENCE_MAX_MS = 120_000
+const ENTRIES_MAX = 100_000
+
+export interface Client {
+  clientId: string
+  /** The `host:port` that it connected from. */
+  address: string
+  connection: Connection
+}
+
+/** Which clients are connected under each name. One stays until it leaves, hangs up or falls silent. */
+export class Roster {
+  onLeft: (name: string, client: Client) => void = () => undefined
+  readonly #clock: { nowMs(): number }
+  readonly #byName = new Map<string, Map<Connection, Client & { seenAtMs: number }>>()
+  readonly #namesOf = new WeakMap<Connection, Set<string>>()
+  #size = 0
+
+  constructor(clock: { nowMs(): number }) {
+    this.#clock = clock
+  }
+
+  /** In the order in which they joined. */
+  of(name: string): Client[] {
+    return [...(this.#byName.get(name)?.values() ?? [])].filter(({ connection }) => connection.isOpen)
+  }
+
+  /** Says whether it is new. */
+  join(name: string, client: Client): boolean {
+    const { connection } = client
+    // A frozen broker serves requests long after their senders have gone.
+    if (!connection.isOpen) return false
+    const clients = this.#byName.get(name) ?? new Map<Connection, Client & { seenAtMs: number }>()
+    const known = clients.get(connection)
+    if (!known) {
+      if (this.#size >= ENTRIES_MAX) {
+        throw new Refusal(ResponseCode.SYSTEM_BUSY, `The broker has ${ENTRIES_MAX} group members already. Close some.`)
+      }
+      this.#size++
+      this.#watch(connection).add(name)
+    }
+    this.#byName.set(name, clients.set(connection, { ...client, seenAtMs: this.#clock.nowMs() }))
+    return known?.clientId !== client.clientId
+  }
+
+  leave(name: string, connection: Connection): void {
+    const clients = this.#byName.get(name)
+    const client = clients?.get(connection)
+    if (!clients || !client) return
+    clients.delete(connection)
+    if (clients.size === 0) this.#byName.delete(name)
+    this.#namesOf.get(connection)?.delete(name)
+    this.#size--
+    this.onLeft(name, client)
+  }
+
+  dropSilent(): void {
+    const deadlineMs = this.#clock.nowMs() - SILENCE_MAX_MS
+    for (const [name, clients] of this.#byName) {
+      for (const { connection, seenAtMs } of clients.values()) if (seenAtMs < deadlineMs) this.leave(name, connection)
+    }
+  }
+
+  #watch(connection: Connection): Set<string> {
+    const watched = this.#namesOf.get(connection)
+    if (watched) return watched
+    const names = new Set<string>()
+    this.#namesOf.set(connection, names)
+    void connection.closed.then(() => names.forEach((name) => this.leave(name, connection)))
+    return names
+  }
+}
+
+export function describeClient({ clientId, address, connection }: Client): ClientConnection {
+  return { clientId, clientAddr: address, ...connection.peer }
+}

@@ -1,0 +1,122 @@
+import {
+  groupNameProblem,
+  KiB,
+  RETRY_PREFIX,
+  quote,
+  Refusal,
+  ResponseCode,
+  topicNameProblem,
+  type Clock,
+  type ConsumerData,
+  type ConsumeStyle,
+  type Logger,
+  type SubscriptionData,
+} from '@skiffmq/protocol'
+import type { Connection } from '@skiffmq/remoting'
+import { Roster, type Client } from '../clients/roster.ts'
+import { sameInterests, type Groups } from './groups.ts'
+
+const SUBSCRIPTIONS_MAX = 1024
+const EXPRESSIONS_LENGTH_MAX = 256 * KiB
+
+/** What the members of a group have in common, or should. */
+export interface LiveGroup extends ConsumeStyle {
+  subscriptions: Map<string, SubscriptionData>
+}
+
+interface Parts {
+  groups: Pick<Groups, 'use'>
+  clock: Clock
+  logger: Logger
+}
+
+/** Who is in each consumer group now, and what they subscribe to. */
+export class Members {
+  /** Someone came or went, or the topics changed, and so the queues must be dealt out again. */
+  onChange: (group: string, cause: Connection) => void = () => undefined
+  readonly #parts: Parts
+  readonly #roster: Roster
+  readonly #live = new Map<string, LiveGroup & { warned: boolean }>()
+
+  constructor(parts: Parts) {
+    this.#parts = parts
+    this.#roster = new Roster(parts.clock)
+    this.#roster.onLeft = (group, { clientId, connection }) => {
+      parts.logger.info({}, `${quote(clientId)} left the group ${group}`)
+      if (this.of(group).length === 0) this.#live.delete(group)
+      else this.onChange(group, connection)
+    }
+  }
+
+  of(group: string): Client[] {
+    return this.#roster.of(group)
+  }
+
+  /** Undefined while it has no members. */
+  find(group: string): LiveGroup | undefined {
+    return this.#live.get(group)
+  }
+
+  join(data: ConsumerData, client: Client): void {
+    const { groups, logger } = this.#parts
+    const { groupName: group, subscriptionDataSet: offered, ...style } = data
+    checkSubscriptions(offered)
+    if (!client.connection.isOpen) return
+
+    // As in RocketMQ, the latest heartbeat names the topics, and for each the latest version counts.
+    const before = this.#live.get(group)
+    const subscriptions = new Map<string, SubscriptionData>()
+    for (const each of offered) {
+      const known = before?.subscriptions.get(each.topic)
+      subscriptions.set(each.topic, known && known.subVersion > each.subVersion ? known : each)
+    }
+    const interests = [...subscriptions.values()].map(({ topic, expressionType, subString }) => ({
+      topic,
+      expressionType,
+      subString,
+    }))
+    groups.use(group, interests)
+
+    const others = this.of(group).filter(({ connection }) => connection !== client.connection)
+    const isNew = this.#roster.join(group, client)
+    const differs = before !== undefined && !sameInterests(offered, [...before.subscriptions.values()])
+    const disagrees = differs && others.length > 0
+    this.#live.set(group, { ...style, subscriptions, warned: disagrees || (before?.warned ?? false) })
+
+    if (isNew) logger.info({}, `${quote(client.clientId)} joined the group ${group}`)
+    if (isNew && others.some(({ clientId }) => clientId === client.clientId)) {
+      const problem = `Two members of ${group} have the id ${quote(client.clientId)}, so they will take the same queues`
+      logger.warn({}, `${problem}. Give each client an instance name of its own.`)
+    }
+    if (disagrees && !before.warned) {
+      const problem = `The members of ${group} subscribe to different topics or filters, so some messages will be missed`
+      logger.warn({}, `${problem}. Give them the same subscriptions, or a group each.`)
+    }
+    const hasNewTopics =
+      before?.subscriptions.size !== subscriptions.size || offered.some(({ topic }) => !before.subscriptions.has(topic))
+    if (isNew || hasNewTopics) this.onChange(group, client.connection)
+  }
+
+  leave(group: string, connection: Connection): void {
+    this.#roster.leave(group, connection)
+  }
+
+  dropSilent(): void {
+    this.#roster.dropSilent()
+  }
+}
+
+function checkSubscriptions(offered: readonly SubscriptionData[]): void {
+  const length = offered.reduce((sum, each) => sum + each.expressionType.length + each.subString.length, 0)
+  const problem =
+    offered.length > SUBSCRIPTIONS_MAX || length > EXPRESSIONS_LENGTH_MAX
+      ? `A group can have ${SUBSCRIPTIONS_MAX} subscriptions, with ${EXPRESSIONS_LENGTH_MAX} characters of filters. Split it.`
+      : offered
+          .map(({ topic }) =>
+            topic.startsWith(RETRY_PREFIX)
+              ? groupNameProblem(topic.slice(RETRY_PREFIX.length))
+              : topicNameProblem(topic),
+          )
+          .find(Boolean)
+  if (problem) throw new Refusal(ResponseCode.SUBSCRIPTION_PARSE_FAILED, problem)
+}

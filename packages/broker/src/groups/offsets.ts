@@ -1,0 +1,83 @@
+import { messageOf, Refusal, ResponseCode } from '@skiffmq/protocol'
+import type { Store } from '@skiffmq/store'
+import { checkReadQueue } from '../pull.ts'
+import type { Topics } from '../topics.ts'
+import { keyOf, type GroupQueue } from './group-queue.ts'
+import type { Groups } from './groups.ts'
+
+/** Each checkpoint lists them all. */
+const OFFSETS_MAX = 200_000
+
+interface Parts {
+  name: string
+  topics: Pick<Topics, 'get'>
+  groups: Pick<Groups, 'use'>
+  store: Pick<Store, 'offsets' | 'groupOffsets' | 'note'>
+}
+
+/** How far each group has got in each queue. */
+export class Offsets {
+  readonly #parts: Parts
+  /** Where a reset has put a queue, until its consumer has heard. What that commits meanwhile is out of date. */
+  readonly #untold = new Set<string>()
+
+  constructor(parts: Parts) {
+    this.#parts = parts
+  }
+
+  /** An offset rises with its queue's minimum. */
+  find({ group, topic, queueId }: GroupQueue): number | undefined {
+    const { store } = this.#parts
+    const offset = store.groupOffsets.find(group, topic, queueId)
+    return offset === undefined ? undefined : Math.max(offset, store.offsets(topic, queueId).minOffset)
+  }
+
+  /** Throws a refusal at once. The promise is for the write. */
+  commit(queue: GroupQueue, offset: number): Promise<void> | undefined {
+    return offset < 0 || this.#untold.has(keyOf(queue)) ? undefined : this.#store(queue, offset)
+  }
+
+  async reset(queue: GroupQueue, offset: number, { hasConsumer }: { hasConsumer: boolean }): Promise<void> {
+    const stored = this.#store(queue, offset)
+    if (hasConsumer) this.#untold.add(keyOf(queue))
+    await stored
+  }
+
+  /** The offset that a reset has set, for the first to ask. */
+  takeReset(queue: GroupQueue): number | undefined {
+    return this.#untold.size > 0 && this.#untold.delete(keyOf(queue)) ? this.find(queue) : undefined
+  }
+
+  async forget(group: string): Promise<void> {
+    for (const key of this.#untold) if (key.startsWith(`${group} `)) this.#untold.delete(key)
+    await this.#parts.store.note({ type: 'forget', group }).catch((error: unknown) => this.#notSaved(error))
+  }
+
+  #store({ group, topic, queueId }: GroupQueue, wanted: number): Promise<void> | undefined {
+    const { name, topics, groups, store } = this.#parts
+    // Past the end it would skip the messages that come next.
+    const offset = Math.min(wanted, store.offsets(topic, queueId).maxOffset)
+    const known = store.groupOffsets.find(group, topic, queueId)
+    if (known === offset) return undefined
+    if (known === undefined) {
+      checkReadQueue(name, topics.get(topic), queueId)
+      if (store.groupOffsets.size >= OFFSETS_MAX) {
+        throw new Refusal(
+          ResponseCode.SYSTEM_ERROR,
+          `${name} keeps ${OFFSETS_MAX} offsets already. Delete some groups.`,
+        )
+      }
+      groups.use(group)
+    }
+    return store
+      .note({ type: 'commit', group, topic, queueId, offset })
+      .catch((error: unknown) => this.#notSaved(error))
+  }
+
+  #notSaved(error: unknown): never {
+    throw new Refusal(
+      ResponseCode.SERVICE_NOT_AVAILABLE,
+      `${this.#parts.name} cannot save offsets: ${messageOf(error)}`,
+    )
+  }
+}

@@ -1,0 +1,71 @@
+import { RETRY_PREFIX, type Queue, type QueueProgress, type ReplyOf } from '@skiffmq/protocol'
+import type { Store } from '@skiffmq/store'
+import { queueIdsOf } from '../pull.ts'
+import type { Topics } from '../topics.ts'
+import { queueKey, type Waits } from '../waits.ts'
+import type { Fetches } from './fetches.ts'
+import type { GroupQueue } from './group-queue.ts'
+import type { Groups } from './groups.ts'
+import type { Members } from './members.ts'
+import type { Offsets } from './offsets.ts'
+
+export interface ProgressParts {
+  name: string
+  topics: Pick<Topics, 'find'>
+  groups: Pick<Groups, 'interestsOf'>
+  members: Pick<Members, 'find'>
+  offsets: Pick<Offsets, 'find'>
+  fetches: Pick<Fetches, 'nextOffset' | 'perSecond'>
+  waits: Pick<Waits, 'cutShort'>
+  store: Pick<Store, 'offsets' | 'groupOffsets' | 'lookup' | 'held'>
+  messageClock: { nowMs(): number }
+}
+
+/** How far a group has got, in one topic or in all of its own. */
+export function progressOf(
+  broker: ProgressParts,
+  group: string,
+  only: string | undefined,
+): ReplyOf<'getGroupProgress'> {
+  const { name: brokerName, topics, members, fetches, waits } = broker
+  const broadcasts = members.find(group)?.messageModel === 'BROADCASTING'
+  const offsetTable = new Map<Queue, QueueProgress>()
+
+  for (const topic of only ? [only] : broadcasts ? [] : topicsOf(broker, group)) {
+    const config = topics.find(topic)
+    for (const queueId of config ? queueIdsOf(config) : []) {
+      const progress = inQueue(broker, { group, topic, queueId })
+      offsetTable.set({ topic, brokerName, queueId }, progress)
+      // Official clients commit every 5 s, and with each pull. So the next to ask gets a figure that is up to date.
+      if (progress.consumerOffset < progress.brokerOffset) waits.cutShort(queueKey(topic, queueId), group)
+    }
+  }
+  const body = { consumeTps: fetches.perSecond(group), offsetTable }
+  return { body, broadcasts, retryDueInMs: retryDueInMs(broker, group) }
+}
+
+/** What its members subscribe to. Without any, also what it has ever committed in. */
+export function topicsOf({ groups, members, store }: ProgressParts, group: string): Set<string> {
+  const subscribed = groups.interestsOf(group).map(({ topic }) => topic)
+  const isLive = subscribed.length > 0 && members.find(group) !== undefined
+  return new Set(isLive ? subscribed : [...subscribed, ...store.groupOffsets.topicsOf(group)])
+}
+
+function inQueue({ offsets, fetches, store }: ProgressParts, queue: GroupQueue): QueueProgress {
+  const { topic, queueId } = queue
+  const { minOffset, maxOffset } = store.offsets(topic, queueId)
+  const consumerOffset = offsets.find(queue) ?? minOffset
+  return {
+    brokerOffset: maxOffset,
+    consumerOffset,
+    pullOffset: Math.max(consumerOffset, Math.min(fetches.nextOffset(queue) ?? 0, maxOffset)),
+    lastTimestamp: store.lookup.storeTime(topic, queueId, consumerOffset - 1) ?? 0,
+  }
+}
+
+function retryDueInMs({ store, messageClock }: ProgressParts, group: string): number | undefined {
+  const retryTopic = RETRY_PREFIX + group
+  let soonestMs = Infinity
+  for (const { topic, dueAtMs } of store.held.all()) if (topic === retryTopic) soonestMs = Math.min(soonestMs, dueAtMs)
+  return soonestMs === Infinity ? undefined : Math.max(0, soonestMs - messageClock.nowMs())
+}

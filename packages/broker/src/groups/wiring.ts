@@ -1,0 +1,82 @@
+import type { Clock, Logger } from '@skiffmq/protocol'
+import type { Gate } from '@skiffmq/remoting/server'
+import type { Store } from '@skiffmq/store'
+import type { Producers } from '../clients/producers.ts'
+import { filters, type FilterFor } from '../filter/filter.ts'
+import type { RetrySchedule } from '../held/retry-schedule.ts'
+import type { Pull } from '../pull.ts'
+import type { PutCopy } from '../put-copy.ts'
+import type { Registrar } from '../registrar.ts'
+import type { Topics } from '../topics.ts'
+import { queueKey, Waits } from '../waits.ts'
+import { Fetches } from './fetches.ts'
+import { groupPuller, type GroupPull } from './group-pull.ts'
+import type { Groups } from './groups.ts'
+import { Locks } from './locks.ts'
+import { Members } from './members.ts'
+import { Notices } from './notices.ts'
+import { Offsets } from './offsets.ts'
+import { backSender, type SendBack } from './send-back.ts'
+
+const SWEEP_PERIOD_MS = 1000
+
+interface Parts {
+  name: string
+  pull: Pull
+  putCopy: PutCopy
+  retries: RetrySchedule
+  store: Store
+  topics: Topics
+  groups: Groups
+  producers: Producers
+  registrar: Registrar
+  gate: Gate
+  clock: Clock
+  logger: Logger
+}
+
+export interface Consuming {
+  members: Members
+  locks: Locks
+  offsets: Offsets
+  fetches: Fetches
+  waits: Waits
+  filterFor: FilterFor
+  groupPull: GroupPull
+  sendBack: SendBack
+  stopConsuming(): void
+}
+
+/** Wires the parts that serve consumer groups. */
+export function startConsuming(broker: Parts): Consuming {
+  const { store, producers, gate, clock } = broker
+  const members = new Members(broker)
+  const notices = new Notices({ ...broker, members })
+  const locks = new Locks(clock)
+  const waits = new Waits(clock)
+  const parts = {
+    members,
+    locks,
+    waits,
+    offsets: new Offsets(broker),
+    fetches: new Fetches(clock),
+    filterFor: filters(),
+  }
+
+  members.onChange = (group, cause) => notices.tell(group, cause)
+  locks.onFreed = (group) => notices.tell(group)
+  store.onGrown = (topic, queueId) => waits.wake(queueKey(topic, queueId))
+  const cancelSweep = clock.every(SWEEP_PERIOD_MS, () => {
+    if (gate.isShut) return // Heartbeats and renewals are waiting behind it.
+    members.dropSilent()
+    producers.dropSilent()
+    locks.dropLapsed()
+  })
+
+  function stopConsuming(): void {
+    cancelSweep()
+    notices.close()
+    waits.close()
+  }
+  return { ...parts, groupPull: groupPuller({ ...broker, ...parts }), sendBack: backSender(broker), stopConsuming }
+}

@@ -1,0 +1,52 @@
+import { decodeProperties, Property, type Clock, type Logger } from '@skiffmq/protocol'
+import type { Gate } from '@skiffmq/remoting/server'
+import type { Held, Store } from '@skiffmq/store'
+import type { Producers } from '../clients/producers.ts'
+import type { Identity } from '../identity.ts'
+import type { Meter } from '../meter.ts'
+import { copier, type PutCopy } from '../put-copy.ts'
+import { putter, type PutMessage } from '../put.ts'
+import type { MessageClock } from './message-clock.ts'
+import { Scheduler } from './scheduler.ts'
+import { Transactions } from './transactions.ts'
+
+interface Parts {
+  name: string
+  identity: Identity
+  store: Store
+  messageClock: MessageClock
+  producers: Producers
+  puts: Meter
+  gate: Gate
+  clock: Clock
+  logger: Logger
+}
+
+export interface Holding {
+  putMessage: PutMessage
+  putCopy: PutCopy
+  scheduler: Scheduler
+  transactions: Transactions
+}
+
+/** Wires the way into the log to the parts that bring held messages out of it again. */
+export function startHolding(parts: Parts): Holding {
+  const { store, producers } = parts
+  const putMessage = putter({ ...parts, onHeld: () => scheduler.watch() })
+  const putCopy = copier({ ...parts, putMessage })
+  const transactions = new Transactions({ ...parts, putCopy })
+
+  async function deliver(held: Held): Promise<unknown> {
+    const record = store.lookup.recordOf(held)
+    const properties = decodeProperties(record.properties)
+    properties.delete(Property.DELAY_LEVEL)
+    return putCopy(record, properties, { settles: held.commitLogOffset })
+  }
+  const scheduler = new Scheduler(parts, (held) => (held.kind === 'delay' ? deliver(held) : transactions.check(held)))
+
+  producers.onJoined = (group) => {
+    if (transactions.askAgain(group)) scheduler.watch()
+  }
+  scheduler.watch()
+  return { putMessage, putCopy, scheduler, transactions }
+}

@@ -1,0 +1,25 @@
+import type { Logger } from '@skiffmq/protocol'
+import { dispatcher, type Dispatch } from '@skiffmq/remoting'
+import type { RemotingCaller } from '@skiffmq/remoting/server'
+import { consumeHandlers, type ConsumeParts } from './consume.ts'
+import { groupAdminHandlers, type GroupAdminParts } from './group-admin.ts'
+import { lookupHandlers, type LookupParts } from './lookup.ts'
+import { membershipHandlers, type MembershipParts } from './membership.ts'
+import { produceHandlers, type ProduceParts } from './produce.ts'
+import { statusHandlers, type StatusParts } from './status.ts'
+import { topicHandlers, type TopicParts } from './topics.ts'
+
+type Parts = ProduceParts & MembershipParts & ConsumeParts & LookupParts & TopicParts & GroupAdminParts & StatusParts
+
+export function remotingApi(broker: Parts & { logger: Logger }): Dispatch<RemotingCaller> {
+  const handlers = {
+    ...produceHandlers(broker),
+    ...membershipHandlers(broker),
+    ...consumeHandlers(broker),
+    ...lookupHandlers(broker),
+    ...topicHandlers(broker),
+    ...groupAdminHandlers(broker),
+    ...statusHandlers(broker),
+  }
+  return dispatcher(handlers, broker.logger)
+}

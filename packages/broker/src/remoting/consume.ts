@@ -1,0 +1,40 @@
+import { quote, Refusal, ResponseCode, type ReplyOf, type RequestOf } from '@skiffmq/protocol'
+import type { Handlers } from '@skiffmq/remoting'
+import type { RemotingCaller } from '@skiffmq/remoting/server'
+import type { Store } from '@skiffmq/store'
+import type { GroupPull } from '../groups/group-pull.ts'
+import type { Offsets } from '../groups/offsets.ts'
+import type { SendBack } from '../groups/send-back.ts'
+
+export interface ConsumeParts {
+  groupPull: GroupPull
+  sendBack: SendBack
+  offsets: Pick<Offsets, 'find' | 'commit' | 'takeReset'>
+  store: Pick<Store, 'offsets'>
+}
+
+export function consumeHandlers({ groupPull, sendBack, offsets, store }: ConsumeParts): Handlers<RemotingCaller> {
+  async function onPull(request: RequestOf<'pull'>, { connection }: RemotingCaller): Promise<ReplyOf<'pull'>> {
+    const pulled = await groupPull(request, connection)
+    return { ...pulled, records: Buffer.concat(pulled.records), suggestWhichBrokerId: 0 }
+  }
+
+  return {
+    pull: onPull,
+    litePull: onPull,
+    sendBack,
+    commitOffset: ({ consumerGroup: group, topic, queueId, commitOffset }) =>
+      offsets.commit({ group, topic, queueId }, commitOffset),
+    getGroupOffset({ consumerGroup: group, topic, queueId, setZeroIfNotFound }) {
+      const queue = { group, topic, queueId }
+      const offset = offsets.takeReset(queue) ?? offsets.find(queue)
+      if (offset !== undefined) return { offset }
+      // As on a young queue of RocketMQ's, a new group misses nothing that was sent while it was starting.
+      if (setZeroIfNotFound !== false) return { offset: store.offsets(topic, queueId).minOffset }
+      throw new Refusal(
+        ResponseCode.QUERY_NOT_FOUND,
+        `${quote(group)} has no offset in queue ${queueId} of ${quote(topic)}.`,
+      )
+    },
+  }
+}

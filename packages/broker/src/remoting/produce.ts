@@ -1,0 +1,85 @@
+import {
+  addressOf,
+  decodeBatch,
+  decodeProperties,
+  formatAddress,
+  messageOf,
+  Property,
+  quote,
+  Refusal,
+  ResponseCode,
+  type MessageContent,
+  type ReplyOf,
+  type RequestOf,
+} from '@skiffmq/protocol'
+import type { Handlers } from '@skiffmq/remoting'
+import type { RemotingCaller } from '@skiffmq/remoting/server'
+import type { Producers } from '../clients/producers.ts'
+import type { Transactions } from '../held/transactions.ts'
+import type { Identity } from '../identity.ts'
+import { illegal } from '../message-limits.ts'
+import type { Send, Sent } from '../send.ts'
+
+const PUSH_TIMEOUT_MS = 10_000
+
+export interface ProduceParts {
+  identity: Identity
+  send: Send
+  producers: Pick<Producers, 'noticeSend' | 'withId'>
+  transactions: Pick<Transactions, 'end'>
+  clock: { wallMs(): number }
+}
+
+export function produceHandlers({
+  identity,
+  send,
+  producers,
+  transactions,
+  clock,
+}: ProduceParts): Handlers<RemotingCaller> {
+  async function onSend(request: RequestOf<'send'>, caller: RemotingCaller): Promise<ReplyOf<'send'>> {
+    producers.noticeSend(request.properties, caller)
+    return replyTo(await send(request, messagesIn(request), caller))
+  }
+
+  /** The answer to a request is stored like any message, and handed straight to the producer that asked. */
+  async function onReply(request: RequestOf<'send'>, caller: RemotingCaller): Promise<ReplyOf<'send'>> {
+    const sent = await send(request, messagesIn(request), caller)
+    const clientId = decodeProperties(request.properties).get(Property.REPLY_TO_CLIENT) ?? ''
+    const bornHost = formatAddress(addressOf(caller.host))
+    const storeHost = formatAddress(addressOf(identity.storeHost))
+    try {
+      const requester = producers.withId(clientId)
+      if (!requester) throw new Error(`it is not connected to ${identity.name}. It may have stopped.`)
+      await requester.connection.call(
+        'pushReply',
+        { ...request, bornHost, storeHost, storeTimestamp: clock.wallMs() },
+        PUSH_TIMEOUT_MS,
+      )
+    } catch (error) {
+      throw new Refusal(ResponseCode.SYSTEM_ERROR, `The reply did not reach ${quote(clientId)}: ${messageOf(error)}`)
+    }
+    return replyTo(sent)
+  }
+
+  return {
+    send: onSend,
+    sendV2: onSend,
+    sendBatch: onSend,
+    sendReply: onReply,
+    sendReplyV2: onReply,
+    endTransaction: (verdict) => transactions.end(verdict),
+  }
+}
+
+function replyTo({ status, offsetMessageId, queue, queueOffset }: Sent): ReplyOf<'send'> {
+  return { status, offsetMessageId, queueId: queue.queueId, queueOffset, region: 'DefaultRegion', traceOn: true }
+}
+
+function messagesIn({ batch, flag, body, properties }: RequestOf<'send'>): MessageContent[] {
+  try {
+    return batch ? decodeBatch(body) : [{ flag, body, properties }]
+  } catch (error) {
+    throw illegal(`The batch is malformed, and nothing of it was stored: ${messageOf(error)}.`)
+  }
+}

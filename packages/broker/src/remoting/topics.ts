@@ -1,0 +1,42 @@
+import type { Queue, QueueStats } from '@skiffmq/protocol'
+import type { Handlers } from '@skiffmq/remoting'
+import type { Store } from '@skiffmq/store'
+import type { Topics } from '../topics.ts'
+
+/** How long a topic change waits for the name servers. Under the 3 s that clients give a request. */
+const REGISTRATION_WAIT_MS = 2000
+
+export interface TopicParts {
+  name: string
+  topics: Pick<Topics, 'get' | 'all' | 'put' | 'remove'>
+  store: Pick<Store, 'offsets' | 'lookup'>
+  registrar: { caughtUp(limitMs: number): Promise<unknown> }
+}
+
+export function topicHandlers({ name: brokerName, topics, store, registrar }: TopicParts): Handlers<unknown> {
+  return {
+    getTopic: ({ topic }) => ({ body: topics.get(topic) }),
+    getAllTopics() {
+      const { dataVersion, topicConfigTable } = topics.all()
+      return { body: { dataVersion, topicConfigTable } }
+    },
+    getTopicStats({ topic }) {
+      const { readQueueNums, writeQueueNums } = topics.get(topic)
+      const offsetTable = new Map<Queue, QueueStats>()
+      for (let queueId = 0; queueId < Math.max(readQueueNums, writeQueueNums); queueId++) {
+        const offsets = store.offsets(topic, queueId)
+        const lastUpdateTimestamp = store.lookup.storeTime(topic, queueId, offsets.maxOffset - 1) ?? 0
+        offsetTable.set({ topic, brokerName, queueId }, { ...offsets, lastUpdateTimestamp })
+      }
+      return { body: { offsetTable } }
+    },
+    async putTopic({ topic: topicName, defaultTopic, ...settings }) {
+      topics.put({ topicName, ...settings }, 'created')
+      await registrar.caughtUp(REGISTRATION_WAIT_MS)
+    },
+    async deleteTopic({ topic }) {
+      topics.remove(topic)
+      await registrar.caughtUp(REGISTRATION_WAIT_MS)
+    },
+  }
+}
