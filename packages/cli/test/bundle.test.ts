@@ -12,7 +12,7 @@ test('the package exports what it promises, to require and import alike', async 
     `const required = require('skiffmq')
      import('skiffmq').then((imported) => console.log(Object.keys(required).sort().join(), imported.Producer === required.Producer))`,
   )
-  expect(stdout).toBe('Admin,Producer,SkiffError true\n')
+  expect(stdout).toBe('Admin,Consumer,Producer,SkiffError true\n')
 })
 
 test('the client loads no server code, and no HTTP code until it is asked to', async () => {

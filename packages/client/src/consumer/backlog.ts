@@ -1,0 +1,101 @@
+import type { MessageRecord } from '@skiffmq/protocol'
+
+export interface Fetched {
+  readonly record: MessageRecord
+  redeliveries: number
+}
+
+export interface Room {
+  count: number
+  bytes: number
+}
+
+/** Brokers give no more for one pull. */
+const PULL_COUNT_MAX = 32
+
+const bytesOf = ({ record }: Fetched): number => record.body.length + record.properties.length
+
+/** What has been fetched from one queue and is not yet settled. A seek replaces it. */
+export class Backlog {
+  #nextOffset: number
+  /** In the queue's order. Each is waiting, postponed or taken. */
+  readonly #unsettled = new Set<Fetched>()
+  readonly #postponed = new Set<Fetched>()
+  #waiting: Fetched[] = []
+  #bytes = 0
+
+  constructor(offset: number) {
+    this.#nextOffset = offset
+  }
+
+  /** Where the next pull starts. */
+  get nextOffset(): number {
+    return this.#nextOffset
+  }
+
+  /** What may be committed: all before it is settled, in whatever order that happened. */
+  get position(): number {
+    const [first] = this.#unsettled
+    return first?.record.queueOffset ?? this.#nextOffset
+  }
+
+  get size(): number {
+    return this.#unsettled.size
+  }
+
+  get bytes(): number {
+    return this.#bytes
+  }
+
+  get hasPostponed(): boolean {
+    return this.#postponed.size > 0
+  }
+
+  /** What to ask for, or undefined while there is too little room to be worth a pull. */
+  roomWithin(limit: Room): Room | undefined {
+    const count = Math.min(limit.count - this.size, PULL_COUNT_MAX)
+    const bytes = limit.bytes - this.#bytes
+    return bytes > 0 && count >= Math.min(limit.count / 2, PULL_COUNT_MAX) ? { count, bytes } : undefined
+  }
+
+  add(records: readonly MessageRecord[], nextOffset: number): void {
+    for (const record of records) {
+      const fetched = { record, redeliveries: record.reconsumeTimes }
+      this.#unsettled.add(fetched)
+      this.#waiting.push(fetched)
+      this.#bytes += bytesOf(fetched)
+    }
+    this.#nextOffset = nextOffset
+  }
+
+  has(fetched: Fetched): boolean {
+    return this.#unsettled.has(fetched)
+  }
+
+  take(): Fetched | undefined {
+    return this.#waiting.shift()
+  }
+
+  postpone(fetched: Fetched): void {
+    if (this.has(fetched)) this.#postponed.add(fetched)
+  }
+
+  putBack(fetched: Fetched): void {
+    this.#postponed.delete(fetched)
+    if (this.has(fetched)) this.#waiting.unshift(fetched)
+  }
+
+  settle(fetched: Fetched): void {
+    this.#postponed.delete(fetched)
+    if (this.#unsettled.delete(fetched)) this.#bytes -= bytesOf(fetched)
+  }
+
+  /** Forgets what the broker no longer holds, and says how many that was. */
+  dropBelow(minOffset: number): number {
+    if (this.position >= minOffset) return 0
+    const gone = [...this.#unsettled].filter(({ record }) => record.queueOffset < minOffset)
+    for (const fetched of gone) this.settle(fetched)
+    this.#waiting = this.#waiting.filter((fetched) => this.has(fetched))
+    return gone.length
+  }
+}

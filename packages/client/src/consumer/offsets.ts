@@ -1,0 +1,55 @@
+import { ResponseCode, type Queue } from '@skiffmq/protocol'
+import { refusalCode, type BrokerLink } from './broker-link.ts'
+import { queueKey, type Context, type StartingPoint } from './types.ts'
+
+/** Where a consumer keeps its place in each queue. */
+export interface OffsetStore {
+  read(link: BrokerLink, queue: Queue): Promise<number | undefined>
+  write(link: BrokerLink, queue: Queue, offset: number): Promise<unknown>
+}
+
+export function offsetStore({ broadcast, group }: Context): OffsetStore {
+  return broadcast ? inMemory() : onBrokers(group)
+}
+
+function inMemory(): OffsetStore {
+  const offsets = new Map<string, number>()
+  return {
+    read: (_, queue) => Promise.resolve(offsets.get(queueKey(queue))),
+    write: (_, queue, offset) => Promise.resolve(offsets.set(queueKey(queue), offset)),
+  }
+}
+
+function onBrokers(consumerGroup: string): OffsetStore {
+  return {
+    async read(link, queue) {
+      try {
+        // Without the flag, a broker answers 0 for a young queue, and "latest" would mean "earliest".
+        return (await link.call('getGroupOffset', { ...queue, consumerGroup, setZeroIfNotFound: false })).offset
+      } catch (error) {
+        if (refusalCode(error) === ResponseCode.QUERY_NOT_FOUND) return undefined
+        throw error
+      }
+    },
+    write: (link, queue, commitOffset) => link.call('commitOffset', { ...queue, consumerGroup, commitOffset }),
+  }
+}
+
+/** An offset outside the queue gives its nearer end. */
+export async function offsetAt(link: BrokerLink, queue: Queue, point: StartingPoint | number): Promise<number> {
+  if (typeof point === 'number') {
+    const [min, max] = await Promise.all([offsetAt(link, queue, 'earliest'), offsetAt(link, queue, 'latest')])
+    return Math.max(min, Math.min(point, max))
+  }
+  const { offset } = await (point instanceof Date
+    ? link.call('searchOffset', { ...queue, timestamp: point.getTime() })
+    : link.call(point === 'latest' ? 'getMaxOffset' : 'getMinOffset', queue))
+  return Math.max(offset, 0)
+}
+
+/** Stores the queue's present end as the group's start, unless the group has an offset there. */
+export async function pinLatest(store: OffsetStore, link: BrokerLink, queue: Queue): Promise<void> {
+  // The end is read first. So if two members start together, neither stores one from after the other has started.
+  const end = await offsetAt(link, queue, 'latest')
+  if ((await store.read(link, queue)) === undefined) await store.write(link, queue, end)
+}
