@@ -7,11 +7,20 @@ import { delimiter, join, resolve } from 'node:path'
 const PACKAGE = resolve(import.meta.dirname, '../..')
 
 /** Compiles the Java sources against one RocketMQ release, and returns the class path. */
-export async function buildJava(version: string, parts: 'client' | 'servers'): Promise<string> {
-  const source = join(PACKAGE, 'java')
-  const output = join(PACKAGE, '.cache', `java-${parts}-${version}`)
+export function buildJava(version: string, parts: 'client' | 'servers'): Promise<string> {
   const profile = parts === 'servers' ? ['-Pservers'] : []
-  const settings = ['--batch-mode', '--quiet', `-Drocketmq.version=${version}`, `-Doutput=${output}`, ...profile]
+  return buildMaven('java', `java-${parts}-${version}`, [`-Drocketmq.version=${version}`, ...profile])
+}
+
+/** The same for the program that runs mqadmin, and Apache's filters and compressors. */
+export function buildJavaTools(version: string): Promise<string> {
+  return buildMaven('java-tools', `java-tools-${version}`, [`-Drocketmq.version=${version}`])
+}
+
+async function buildMaven(project: string, name: string, options: string[]): Promise<string> {
+  const source = join(PACKAGE, project)
+  const output = join(PACKAGE, '.cache', name)
+  const settings = ['--batch-mode', '--quiet', `-Doutput=${output}`, ...options]
   const build = () => runTool('mvn', [...settings, 'compiler:compile', 'dependency:build-classpath'], source)
   const jars = async () => (await readFile(join(output, 'classpath.txt'), 'utf8')).trim().split(delimiter)
 

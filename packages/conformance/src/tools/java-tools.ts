@@ -1,0 +1,52 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { buildJavaTools } from '../peers/build.ts'
+import { startDriver } from '../peers/driver.ts'
+import { jvm } from '../peers/jvm.ts'
+
+/** Which messages match, or that Apache refuses the expression, or that it drops the expression's end unread. */
+export type Verdict = boolean[] | 'refused' | 'cut short'
+
+export interface Member {
+  clientId: string
+  /** The bodies that its listener has had so far. */
+  received(): Promise<string[]>
+  close(): Promise<void>
+}
+
+export interface JavaTools {
+  /** mqadmin exits with 0 whatever happens: a failure shows only in what it prints. */
+  mqadmin(nameServer: string, args: string[]): Promise<{ stdout: string; stderr: string }>
+  /** Starts a push consumer, which reads from the first offset. */
+  join(options: { nameServer: string; group: string; topic: string; tags: string }): Promise<Member>
+  filter(expressions: string[], messages: Record<string, string>[]): Promise<Verdict[]>
+  compress(codec: 'LZ4' | 'ZSTD', body: Buffer, level?: number): Promise<{ stored: Buffer; sysFlag: number }>
+  close(): Promise<void>
+}
+
+/** Starts one JVM with the program in java-tools/, which serves any number of calls. */
+export async function startJavaTools(version: string): Promise<JavaTools> {
+  const classPath = await buildJavaTools(version)
+  const driver = await startDriver(`rocketmq-tools ${version}`, (home) => {
+    // mqadmin 4 does not run without this file.
+    mkdirSync(join(home, 'conf'))
+    writeFileSync(join(home, 'conf/logback_tools.xml'), '<configuration><root level="OFF"/></configuration>')
+    const properties = { 'user.timezone': 'UTC', 'user.language': 'en', 'file.encoding': 'UTF-8' }
+    return jvm({ classPath, home, heapMiB: 1024, properties }, ['skiffmq.tools.Main'])
+  })
+  return {
+    mqadmin: (nameServer, args) => driver.run('mqadmin', { nameServer, args }),
+    join: async (options) => ({
+      clientId: await driver.run('join', options),
+      received: () => driver.run('received', options),
+      close: () => driver.run('leave', options),
+    }),
+    filter: (expressions, messages) => driver.run('filter', { expressions, messages }),
+    async compress(codec, body, level = 5) {
+      const job = { codec, level, body: body.toString('base64') }
+      const { stored, sysFlag } = await driver.run<{ stored: string; sysFlag: number }>('compress', job)
+      return { stored: Buffer.from(stored, 'base64'), sysFlag }
+    },
+    close: () => driver.close(),
+  }
+}
