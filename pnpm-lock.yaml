@@ -4,6 +4,11 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+patchedDependencies:
+  fzstd:
+    hash: 559641df784c1196739c103638c82d08012eefbc13a988e6f72fab6725e4c3f1
+    path: patches/fzstd.patch
+
 importers:
 
   .:
@@ -41,6 +46,9 @@ importers:
       fastify:
         specifier: ^5.12.10
         version: 5.12.10
+      fzstd:
+        specifier: ^0.1.1
+        version: 0.1.1(patch_hash=559641df784c1196739c103638c82d08012eefbc13a988e6f72fab6725e4c3f1)
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0
@@ -2105,6 +2113,9 @@ packages:
 
   function-bind@1.1.2:
     resolution: {integrity: sha512-7XHNxH7qX9xG5mIwxkhumTox/MIRNcOgDrxWsMt2pAr23WHp6MrRlN7FBSFpCpr+oVO0F744iUgR82nJMfG2SA==}
+
+  fzstd@0.1.1:
+    resolution: {integrity: sha512-dkuVSOKKwh3eas5VkJy1AW1vFpet8TA/fGmVA5krThl8YcOVE/8ZIoEA1+U1vEn5ckxxhLirSdY837azmbaNHA==}
 
   gensync@1.0.0-beta.2:
     resolution: {integrity: sha512-3hN7NaskYvMDLQY55gnW3NQ+mesEAepTqlg+VEbj7zzqEMBVNhzcGYYeqFo/TlYz6eQiFcp1HcsCZO+nGgS8zg==}
@@ -5493,6 +5504,8 @@ snapshots:
     optional: true
 
   function-bind@1.1.2: {}
+
+  fzstd@0.1.1(patch_hash=559641df784c1196739c103638c82d08012eefbc13a988e6f72fab6725e4c3f1): {}
 
   gensync@1.0.0-beta.2: {}
 

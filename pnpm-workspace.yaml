@@ -8,3 +8,5 @@ ignoredBuiltDependencies:
   - cpu-features
   - protobufjs
   - ssh2
+patchedDependencies:
+  fzstd: patches/fzstd.patch

@@ -4,6 +4,7 @@ import { JAVA_4, JAVA_5, ourClients } from '../test/clients.ts'
 import { asJavaReads, batchAsJavaReads, inReadingOrder } from '../test/java-reading.ts'
 import { suiteLifetime } from '../test/lifetime.ts'
 import { digest, LARGEST_BODY_BYTES, LONG_TEXT, noise, sample, samples } from '../test/samples.ts'
+import { storedRecords } from '../test/wire.ts'
 
 // A JVM compresses with one codec, and reads them all.
 describe.each([
@@ -11,12 +12,13 @@ describe.each([
   { ...JAVA_5, codec: 'zstd', magic: '28b52ffd' },
 ])('the pull consumer of $name reading from skiffmq', ({ start, codec, magic }) => {
   const keep = suiteLifetime()
-  let ours, java
+  let ours, java, brokers
 
   beforeAll(async () => {
-    const { nameServer } = await keep(up())
-    ours = await keep(ourClients(nameServer))
-    java = await keep(start(nameServer, { compression: codec.toUpperCase() }))
+    const cluster = await keep(up())
+    brokers = cluster.brokers
+    ours = await keep(ourClients(cluster.nameServer))
+    java = await keep(start(cluster.nameServer, { compression: codec.toUpperCase() }))
   })
 
   test('gets every message of every queue as it was sent', async () => {
@@ -50,14 +52,14 @@ describe.each([
     expect((await java.read(topic)).messages.map((read) => digest(read.body))).toEqual([digest(body)])
   })
 
-  test(`opens a body that its producer compressed with ${codec}, which skiffmq leaves closed`, async () => {
+  test(`opens a body that its producer compressed with ${codec}, as skiffmq does`, async () => {
     const topic = await ours.newTopic({ queues: 1 })
     const message = { ...sample(topic), body: LONG_TEXT }
-    const [{ msgId }] = await java.produce([{ message }])
+    const [{ msgId, brokerName }] = await java.produce([{ message }])
 
     expect((await java.read(topic)).messages).toMatchObject([{ ...message, msgId }])
-    const [stored] = await ours.messages(topic)
-    expect(stored.compression).toBe(codec)
+    expect(await ours.messages(topic)).toMatchObject([{ body: LONG_TEXT }])
+    const [stored] = await storedRecords(brokers.find(({ name }) => name === brokerName).address, topic)
     expect(stored.body.toString('hex', 0, 4)).toBe(magic)
   })
 })

@@ -91,7 +91,7 @@ test.each(['not base64!', 'abcde', 'ab=cd'])('%j is not taken for base64', (body
 test.each([
   ['damaged zlib', Buffer.from('junk'), 0x301, 'zlib'],
   ['zlib that inflates past 64 MiB', deflateSync(Buffer.alloc(65 * 2 ** 20)), 0x1, 'zlib'],
-  ['LZ4', Buffer.from('lz4'), 0x101, 'lz4'],
+  ['damaged LZ4', Buffer.from('lz4'), 0x101, 'lz4'],
 ])('%s stays compressed, and says so', (_, body, sysFlag, compression) => {
   expect(openBody(body, sysFlag)).toEqual({ body, compression })
 })

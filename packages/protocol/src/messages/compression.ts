@@ -1,8 +1,16 @@
 import { inflateSync } from 'node:zlib'
 import { MiB } from '../limits.ts'
+import { decompressLz4 } from './lz4.ts'
 import { SysFlag } from './sys-flag.ts'
+import { decompressZstd } from './zstd.ts'
 
 const INFLATED_BYTES_MAX = 64 * MiB
+
+const DECOMPRESSORS = {
+  zlib: (stored: Buffer, maxOutputLength: number) => inflateSync(stored, { maxOutputLength }),
+  lz4: decompressLz4,
+  zstd: decompressZstd,
+}
 
 /** A stored body as its sender wrote it, or still compressed, with the codec's name, where it cannot be opened. */
 export interface OpenedBody {
@@ -13,12 +21,11 @@ export interface OpenedBody {
 export function openBody(stored: Buffer, sysFlag: number): OpenedBody {
   if (!(sysFlag & SysFlag.COMPRESSED)) return { body: stored }
   const codec = sysFlag & SysFlag.CODEC_MASK
-  if (codec === SysFlag.CODEC_LZ4) return { body: stored, compression: 'lz4' }
-  if (codec === SysFlag.CODEC_ZSTD) return { body: stored, compression: 'zstd' }
+  const compression = codec === SysFlag.CODEC_LZ4 ? 'lz4' : codec === SysFlag.CODEC_ZSTD ? 'zstd' : 'zlib'
   try {
-    return { body: inflateSync(stored, { maxOutputLength: INFLATED_BYTES_MAX }) }
+    return { body: DECOMPRESSORS[compression](stored, INFLATED_BYTES_MAX) }
   } catch {
     // Brokers store what they are given, so one bad body must not block the messages behind it.
-    return { body: stored, compression: 'zlib' }
+    return { body: stored, compression }
   }
 }
