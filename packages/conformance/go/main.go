@@ -1,4 +1,4 @@
-// Runs the official Go client for a test: one JSON job per line of stdin, one JSON answer per line of stdout.
+// Runs the official Go client for a test, by the lines of JSON that src/peers/driver.ts describes.
 package main
 
 import (
@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"strings"
+	"sync"
 )
 
 // A job is one line of input. What it returns is printed as JSON.
@@ -24,7 +25,7 @@ func main() {
 	clients := &clients{nameServers: strings.Split(os.Args[1], ";")}
 	defer clients.close()
 
-	lines, answers := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
+	lines := json.NewDecoder(os.Stdin)
 	for {
 		var line json.RawMessage
 		if err := lines.Decode(&line); errors.Is(err, io.EOF) {
@@ -32,28 +33,52 @@ func main() {
 		} else if err != nil {
 			log.Fatal(err)
 		}
-		result, err := run(line, clients)
-		answer := map[string]any{"result": result}
-		if err != nil {
-			answer = map[string]any{"error": failureOf(err)}
+		var head struct {
+			answer
+			ID  int
+			Job string
 		}
-		if err := answers.Encode(answer); err != nil {
+		if err := json.Unmarshal(line, &head); err != nil {
 			log.Fatal(err)
 		}
+		if head.Job == "" {
+			clients.questions.settle(head.answer)
+			continue
+		}
+		go func() {
+			if result, err := run(head.Job, line, clients); err != nil {
+				printLine(map[string]any{"id": head.ID, "error": failureOf(err)})
+			} else {
+				printLine(map[string]any{"id": head.ID, "result": result})
+			}
+		}()
 	}
 }
 
-func run(line []byte, clients *clients) (any, error) {
-	var head struct{ Job string }
-	if err := json.Unmarshal(line, &head); err != nil {
-		return nil, err
-	}
-	chosen, known := map[string]job{"produce": &produceJob{}, "admin": &adminJob{}}[head.Job]
+func run(name string, line []byte, clients *clients) (any, error) {
+	chosen, known := map[string]job{
+		"produce":       &produceJob{},
+		"admin":         &adminJob{},
+		"startConsumer": &startConsumerJob{},
+		"startProducer": &startProducerJob{},
+		"send":          &sendJob{},
+		"control":       &controlJob{},
+	}[name]
 	if !known {
-		return nil, fmt.Errorf("the Go driver has no job %q", head.Job)
+		return nil, fmt.Errorf("the Go driver has no job %q", name)
 	}
 	if err := json.Unmarshal(line, chosen); err != nil {
 		return nil, err
 	}
 	return chosen.run(clients)
+}
+
+var stdout sync.Mutex
+
+func printLine(value any) {
+	stdout.Lock()
+	defer stdout.Unlock()
+	if err := json.NewEncoder(os.Stdout).Encode(value); err != nil {
+		log.Fatal(err)
+	}
 }

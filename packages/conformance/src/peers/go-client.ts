@@ -2,6 +2,7 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { buildGo, buildGoForContainers } from './build.ts'
 import { startDriver } from './driver.ts'
+import { type LiveClients, liveClientsOf } from './live-clients.ts'
 import type { Command } from './peer-process.ts'
 import { type PeerSend, produce, type ProduceOptions, type SendOutcome } from './produce-job.ts'
 import { VERSIONS } from './versions.ts'
@@ -12,7 +13,7 @@ export interface GoClientOptions {
   container?: { image: string; network: string }
 }
 
-export interface GoClient extends AsyncDisposable {
+export interface GoClient extends LiveClients, AsyncDisposable {
   name: string
   /** By default a call starts a new producer, with no cached routes, which lives until `close`. */
   produce(sends: PeerSend[], options?: ProduceOptions): Promise<SendOutcome[]>
@@ -32,6 +33,7 @@ export async function startGoClient(options: GoClientOptions): Promise<GoClient>
   const close = () => driver.close()
   return {
     name,
+    ...liveClientsOf(driver),
     produce: (sends, options) => produce(driver, sends, options),
     admin: {
       async createTopic(topic, options) {

@@ -1,7 +1,9 @@
 import { adminOf, type PeerAdmin } from './admin-job.ts'
 import { buildJava } from './build.ts'
 import { startDriver } from './driver.ts'
+import { inspectorOf, type PeerInspector } from './inspect-job.ts'
 import { jvm } from './jvm.ts'
+import { type LiveClients, liveClientsOf } from './live-clients.ts'
 import { type JavaProduceOptions, type PeerSend, produce, type SendOutcome } from './produce-job.ts'
 import { read, type TopicContents } from './read-job.ts'
 
@@ -13,12 +15,13 @@ export interface JavaClientOptions {
   compression?: 'ZLIB' | 'LZ4' | 'ZSTD'
 }
 
-export interface JavaClient extends AsyncDisposable {
+export interface JavaClient extends LiveClients, AsyncDisposable {
   name: string
   /** By default a call starts a new producer, with no cached routes, which lives until `close`. */
   produce(sends: PeerSend[], options?: JavaProduceOptions): Promise<SendOutcome[]>
   read(topic: string): Promise<TopicContents>
   admin: PeerAdmin
+  inspector: PeerInspector
   close(): Promise<void>
 }
 
@@ -34,6 +37,8 @@ export async function startJavaClient(options: JavaClientOptions): Promise<JavaC
   const close = () => driver.close()
   return {
     name,
+    ...liveClientsOf(driver),
+    inspector: inspectorOf(driver),
     produce: (sends, produceOptions) => produce(driver, sends, produceOptions),
     read: (topic) => read(driver, topic),
     admin: adminOf(driver),

@@ -19,7 +19,7 @@ export interface PeerProcess {
   home: string
   writeLine(line: string): void
   /** The next line of stdout. Rejects, quoting the latest output, if the process ends or the time runs out. */
-  readLine(timeoutMs: number): Promise<string>
+  readLine(timeoutMs?: number): Promise<string>
   /** Asks it to end, by a signal or by closing stdin, and waits until it has. Its folder stays. */
   stop(how: 'SIGTERM' | 'SIGKILL' | 'stdin'): Promise<void>
   /** Kills it if it still runs, and removes its folder. */
@@ -58,8 +58,8 @@ export async function startPeerProcess(
     return waiting.finally(() => clearTimeout(timer))
   }
 
-  async function readLine(timeoutMs: number) {
-    const line = await killingAfter(timeoutMs, lines.next())
+  async function readLine(timeoutMs?: number) {
+    const line = await (timeoutMs === undefined ? lines.next() : killingAfter(timeoutMs, lines.next()))
     if (!line.done) return line.value
     await ended
     throw new Error(`${name} ended (${String(child.signalCode ?? child.exitCode)}). Its last output:\n${output}`)

@@ -60,6 +60,6 @@ function encodeSend(send: PeerSend) {
   return { mode: 'sync', ...send, ...content }
 }
 
-function encodeMessage(message: PeerMessage) {
+export function encodeMessage(message: PeerMessage): object {
   return { ...message, body: Buffer.from(message.body).toString('base64') }
 }

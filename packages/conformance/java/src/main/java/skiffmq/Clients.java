@@ -1,26 +1,33 @@
 package skiffmq;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.rocketmq.client.ClientConfig;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 
 /** What the clients of one driver share: a name server and a lifetime. */
 final class Clients implements AutoCloseable {
   final String nameServer;
-  DefaultMQProducer latestProducer;
-  private final List<Runnable> shutdowns = new ArrayList<>();
-  private int count;
+  final Questions questions;
+  /** The clients that the test closes itself, by the names that it gave them. */
+  final Map<String, ClientConfig> named = new ConcurrentHashMap<>();
+  volatile DefaultMQProducer latestProducer;
+  private final List<Runnable> shutdowns = new CopyOnWriteArrayList<>();
+  private final AtomicInteger count = new AtomicInteger();
 
-  Clients(String nameServer) {
+  Clients(String nameServer, Questions questions) {
     this.nameServer = nameServer;
+    this.questions = questions;
   }
 
   /** Clients with the same id share connections and cached routes, so each gets its own. */
   void configure(ClientConfig client) {
     client.setNamesrvAddr(nameServer);
     client.setClientIP("127.0.0.1");
-    client.setInstanceName("driver-" + ProcessHandle.current().pid() + "-" + ++count);
+    client.setInstanceName("driver-" + ProcessHandle.current().pid() + "-" + count.incrementAndGet());
   }
 
   void atExit(Runnable shutdown) {
