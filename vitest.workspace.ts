@@ -22,6 +22,7 @@ export const projects: TestProjectInlineConfiguration[] = [
       exclude: ['packages/conformance/src/docker/**'],
       globalSetup: [buildBundle],
       fileParallelism: false,
+      maxConcurrency: 24, // The consuming scenarios mostly wait for the timers of official clients.
       testTimeout: 120_000,
       hookTimeout: 300_000,
     },

@@ -1,0 +1,156 @@
+import { expect } from 'vitest'
+import { sample } from '../samples.ts'
+import { EVERY_CLIENT, JAVA, OURS } from './cast.ts'
+import { fail } from './retries.ts'
+import { numbered, textsOf, timeBetweenSeconds, until } from './scene.ts'
+
+/** Java's admin library or our Admin, which share these methods. */
+const adminOf = ({ client, running, admin }) => (client === OURS ? admin : running.get(client).inspector)
+
+async function lagOf({ client, running, admin, group }) {
+  return client === OURS ? (await admin.describeGroup(group)).lag : running.get(client).inspector.lag(group)
+}
+
+async function consumeAroundATime({ spread, consumer, caughtUp }, options) {
+  const older = await spread(numbered('older', 4))
+  const time = await timeBetweenSeconds()
+  const newer = await spread(numbered('newer', 4))
+  const member = await consumer(options)
+  await member.gets([...older, ...newer])
+  await caughtUp()
+  return { member, older, time, newer }
+}
+
+export const administration = [
+  {
+    name: 'messages are found by key, by unique id and by offset id',
+    clients: [...JAVA, OURS],
+    async run(scene) {
+      const { topic, queues, send } = scene
+      const admin = adminOf(scene)
+      const expected = []
+      for (const [number, queue] of queues.entries()) {
+        const { messageId, offsetMessageId } = await send(sample(topic, number), queue)
+        expected.push({ offsetMessageId, message: { ...sample(topic, number), messageId } })
+      }
+      const tagsWith = async (key) => (await admin.findMessagesByKey(topic, key)).map(({ tag }) => tag).sort()
+
+      await until(async () => expect(await tagsWith('clé')).toEqual(expected.map(({ message }) => message.tag)))
+      expect(await admin.findMessagesByKey(topic, 'order-1')).toMatchObject([expected[1].message])
+      for (const { message, offsetMessageId } of [expected[0], expected.at(-1)]) {
+        expect(await admin.findMessage(topic, message.messageId)).toMatchObject(message)
+        expect(await admin.findMessage(topic, offsetMessageId)).toMatchObject(message)
+      }
+      const missing = admin.findMessagesByKey(topic, 'order')
+      if (scene.client === OURS) expect(await missing).toEqual([])
+      else await expect(missing).rejects.toThrow('no message')
+    },
+  },
+  {
+    name: 'a search by time gives the first message from then on',
+    clients: JAVA,
+    async run(scene) {
+      const [queue] = scene.queues
+      const times = [await timeBetweenSeconds()]
+      for (const pair of ['first', 'second']) {
+        for (const body of numbered(pair, 2)) await scene.send({ body }, queue)
+        times.push(await timeBetweenSeconds())
+      }
+      const search = () => Promise.all(times.map((time) => adminOf(scene).searchOffset(queue, time)))
+
+      await until(async () => expect(await search()).toEqual([0, 2, 4]))
+    },
+  },
+  {
+    name: 'the lag of a group that is away is shown, and its offsets can be reset to a time',
+    clients: [...JAVA, OURS],
+    async run(scene) {
+      const { topic, group, spread, consumer } = scene
+      const { member, time, newer } = await consumeAroundATime(scene, { by: OURS })
+      await member.close()
+      const meanwhile = await spread(numbered('meanwhile', 3))
+      await until(async () => expect(await lagOf(scene)).toBe(meanwhile.length))
+      await adminOf(scene).resetOffsets(group, topic, time)
+
+      expect(await lagOf(scene)).toBe(newer.length + meanwhile.length)
+      await (await consumer()).gets([...newer, ...meanwhile])
+    },
+  },
+  {
+    name: 'a running consumer goes back when its offsets are reset',
+    clients: EVERY_CLIENT,
+    slow: true,
+    async run(scene) {
+      const { client, topic, group } = scene
+      const { member, older, time, newer } = await consumeAroundATime(scene)
+      await adminOf({ ...scene, client: client.isJava ? client : OURS }).resetOffsets(group, topic, time)
+
+      await member.gets([...older, ...newer, ...newer])
+    },
+  },
+  {
+    name: 'Admin resets a group to either end of a topic',
+    clients: [OURS],
+    async run(scene) {
+      const { admin, topic, group, spread, consumer } = scene
+      await admin.createGroup(group)
+      await spread(numbered('skipped', 6))
+      await until(async () => {
+        await admin.resetOffsets(group, topic, 'latest')
+        await scene.caughtUp(1)
+      })
+      const next = await spread(numbered('next', 4))
+      const member = await consumer()
+      await member.gets(next)
+      await member.close()
+      await admin.resetOffsets(group, topic, 'earliest')
+
+      await (await consumer()).gets([...numbered('skipped', 6), ...next])
+    },
+  },
+  {
+    name: 'Admin creates, lists and deletes a group',
+    clients: [OURS],
+    async run({ admin, group }) {
+      expect(await admin.listGroups()).not.toContain(group)
+      await admin.createGroup(group)
+      expect(await admin.listGroups()).toContain(group)
+      await admin.deleteGroup(group)
+      expect(await admin.listGroups()).not.toContain(group)
+    },
+  },
+  {
+    name: 'Admin describes its group: members, subscriptions and queues',
+    clients: EVERY_CLIENT,
+    async run({ admin, topic, group, queues, send, consumer, caughtUp }) {
+      for (const queue of queues) await send({ body: 'text', tag: 'paid' }, queue)
+      await consumer({ filter: 'paid' })
+      await consumer({ filter: 'paid' })
+      await caughtUp()
+      const described = await admin.describeGroup(group)
+
+      expect(new Set(described.members.map(({ clientId }) => clientId)).size).toBe(2)
+      expect(described).toMatchObject({ lag: 0, subscriptions: { [topic]: 'paid' } })
+      expect(described.queues.filter((queue) => queue.topic === topic)).toMatchObject(queues)
+    },
+  },
+  {
+    name: 'Admin lists its dead letters, and redrives them to its group alone',
+    clients: EVERY_CLIENT,
+    async run({ admin, topic, group, ours, send, consumer, createRetryTopic }) {
+      await createRetryTopic()
+      const message = sample(topic)
+      const { messageId } = await send(message)
+      let isMended = false
+      const { seen } = await consumer({ maxRedeliveries: 1, handle: () => (isMended ? undefined : fail()) })
+      const { body, tag, keys } = message
+      await until(async () => expect(await admin.deadLetters(group)).toMatchObject([{ body, tag, keys, messageId }]))
+      isMended = true
+      await admin.redrive(group)
+
+      await until(() => expect(seen).toMatchObject(Array(3).fill({ ...message, messageId })))
+      expect(await admin.deadLetters(group)).toEqual([])
+      expect(textsOf(await ours.messages(topic))).toHaveLength(1)
+    },
+  },
+]

@@ -1,0 +1,129 @@
+// What only skiffmq is put through: these need its controls or its log.
+import { expect } from 'vitest'
+import { EVERY_CLIENT, JAVA, JAVA_4, OFFICIAL, OURS } from './cast.ts'
+import { numbered, textOf, textsOf, timeBetweenSeconds, UNPROMPTED_MS, until } from './scene.ts'
+import { keysOf, progressInOrder, startStream } from './traffic.ts'
+
+function expectWhole(deliveries, counts, ordered) {
+  if (ordered) return expect(progressInOrder(deliveries, counts.length)).toEqual(counts)
+  const given = new Set(textsOf(deliveries))
+  const sent = counts.flatMap((count, key) => Array.from({ length: count }, (_, number) => `${key}:${number}`))
+  expect(sent.filter((text) => !given.has(text))).toEqual([])
+}
+
+/** A consumer of each client, each in a group of its own. */
+function startEach({ group, consumer }, clients, options = {}) {
+  const start = (by, at) => consumer({ by, group: `${group}-${at}-${options.ordered ? 'ordered' : 'any'}`, ...options })
+  return Promise.all(clients.map(start))
+}
+
+export const mishaps = [
+  ...[false, true].map((ordered) => ({
+    name: `a consumer is killed in its handlers, and its successor loses nothing${ordered ? ' and keeps order' : ''}`,
+    clients: EVERY_CLIENT,
+    slow: true,
+    async run(scene) {
+      const { client, nameServer, topic, group, queues, admin, consumer, onFinished } = scene
+      const doomed = await (client.startApart ?? client.start)(nameServer)
+      onFinished(() => doomed.close())
+      const [handled, stuck] = [[], []]
+      await doomed.startConsumer({ topic, group, ordered, from: 'earliest' }, async (message) => {
+        if (!textOf(message).endsWith(':10')) return void handled.push(message)
+        stuck.push(message)
+        await new Promise(() => {})
+      })
+      const stream = startStream(scene)
+      await until(() => expect(keysOf(stuck).size).toBe(queues.length))
+      // It must have committed something, or there would be nothing that it could have committed wrongly.
+      await until(async () => {
+        const progress = (await admin.describeGroup(group)).queues.filter((queue) => queue.topic === topic)
+        expect(progress.map(({ offset }) => offset)).toEqual(queues.map(() => 10))
+      })
+      await doomed.kill()
+      const counts = await stream.stop()
+      const successor = await consumer({ ordered, handle: (message) => void handled.push(message) })
+
+      await until(() => expectWhole(handled, counts, ordered))
+      expect(textsOf(successor.seen).filter((text) => /:\d$/.test(text))).toEqual([])
+    },
+  })),
+  {
+    name: 'the broker warns when two members of a group have the same id',
+    clients: [JAVA_4],
+    async run({ group, consumer, logLines }) {
+      for (const by of JAVA) await consumer({ by, instanceName: 'twin' })
+
+      await until(() => expect(logLines.filter((line) => line.startsWith('warn')).join()).toContain('127.0.0.1@twin'))
+    },
+  },
+  {
+    name: 'after a reset, a live consumer of each client gets the first message of each queue',
+    clients: [OURS],
+    alone: true,
+    async run(scene) {
+      const { cluster, spread } = scene
+      const members = [
+        ...(await startEach(scene, EVERY_CLIENT)),
+        ...(await startEach(scene, EVERY_CLIENT, { ordered: true })),
+      ]
+      const sent = await spread(numbered('before', 8))
+      for (const member of members) await member.gets(sent)
+
+      for (const round of ['after-one', 'after-two']) {
+        await cluster.reset()
+        sent.push(...(await spread(numbered(round, 4))))
+        for (const member of members) await member.gets(sent, UNPROMPTED_MS)
+      }
+    },
+  },
+  {
+    name: 'once a queue has lost its start, a new group of each official client starts where it asks to',
+    clients: [OURS],
+    alone: true,
+    async run(scene) {
+      const { cluster, group, spread } = scene
+      await spread(numbered('dropped', 4))
+      await cluster.reset()
+      await spread(numbered('older', 4))
+      const time = await timeBetweenSeconds()
+      const newer = await spread(numbered('newer', 4))
+      const fromTime = await startEach(scene, OFFICIAL, { from: time })
+      for (const member of fromTime) await member.gets(newer)
+      const fromLatest = await startEach({ ...scene, group: `${group}-latest` }, OFFICIAL, { from: 'latest' })
+
+      // Nothing tells when such a consumer has fixed its start, so the sends go on until it is seen to.
+      await until(async () => {
+        await spread(Array(4).fill('live'))
+        for (const { seen } of fromLatest) expect(new Set(seen.map(({ queue }) => JSON.stringify(queue))).size).toBe(4)
+      })
+      for (const { seen } of fromLatest) expect(new Set(textsOf(seen))).toEqual(new Set(['live']))
+    },
+  },
+  {
+    name: 'a broker is killed in mid-stream, and no consumer of any client loses a message or, if ordered, the order',
+    clients: [OURS],
+    alone: true,
+    async run(scene) {
+      const { cluster, queues } = scene
+      const ordered = await startEach(scene, EVERY_CLIENT, { ordered: true })
+      const unordered = await startEach(scene, EVERY_CLIENT)
+      const stream = startStream(scene)
+      async function untilSent(keys, more) {
+        const goals = keys.map((key) => [key, stream.counts[key] + more])
+        await until(() => expect(goals.filter(([key, goal]) => stream.counts[key] < goal)).toEqual([]))
+      }
+      for (const { seen } of [...ordered, ...unordered])
+        await until(() => expect(keysOf(seen).size).toBe(queues.length))
+      const keysOn = (name) => [...queues.keys()].filter((key) => queues[key].brokerName === name)
+      await untilSent(keysOn('broker-a'), 20)
+      await cluster.broker('broker-a').kill()
+      await untilSent(keysOn('broker-b'), 20)
+      await cluster.broker('broker-a').restart()
+      await untilSent(keysOn('broker-a'), 20)
+      const counts = await stream.stop()
+
+      for (const { seen } of ordered) await until(() => expectWhole(seen, counts, true))
+      for (const { seen } of unordered) await until(() => expectWhole(seen, counts, false))
+    },
+  },
+]

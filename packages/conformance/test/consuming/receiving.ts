@@ -1,0 +1,149 @@
+import { expect } from 'vitest'
+import { LONG_TEXT, samples } from '../samples.ts'
+import { storedRecords } from '../wire.ts'
+import { EVERY_CLIENT, GO, JAVA, JAVA_4, JAVA_5, OFFICIAL, OURS } from './cast.ts'
+import { numbered, textsOf, timeBetweenSeconds, UNPROMPTED_MS, until } from './scene.ts'
+
+const SECOND_MS = 1_000
+
+export const receiving = [
+  ...[false, true].map((polls) => ({
+    name: `a consumer that ${polls ? 'polls' : 'has a handler'} gets a backlog and what follows, as it was sent`,
+    clients: EVERY_CLIENT,
+    async run({ topic, send, consumer }) {
+      const expected = []
+      async function sendAll(messages) {
+        for (const message of messages) {
+          const { messageId, queue, queueOffset } = await send(message)
+          const { brokerName, queueId } = queue
+          expected.push({ ...message, messageId, queue: { brokerName, queueId }, queueOffset, redeliveries: 0 })
+        }
+      }
+      const messages = samples(topic, 10)
+      await sendAll(messages.slice(0, 5))
+      const { seen } = await consumer({ polls })
+      await until(() => expect(seen).toHaveLength(5))
+      await sendAll(messages.slice(5))
+
+      await until(() => expect(seen.toSorted((a, b) => a.tag.localeCompare(b.tag))).toMatchObject(expected))
+    },
+  })),
+  ...[false, true].map((polls) => ({
+    name: `a consumer that ${polls ? 'polls' : 'has a handler'} goes on from its stored offsets after a restart`,
+    clients: EVERY_CLIENT,
+    slow: true,
+    async run({ spread, consumer, caughtUp }) {
+      const before = await spread(numbered('before', 100))
+      const first = await consumer({ polls })
+      await first.gets(before)
+      await caughtUp()
+      await first.close()
+      const meanwhile = await spread(numbered('meanwhile', 8))
+
+      await (await consumer({ polls })).gets(meanwhile)
+    },
+  })),
+  {
+    name: 'closing commits, and neither a start nor a restart over a backlog waits for a periodic rebalance',
+    clients: [OURS],
+    async run({ spread, consumer }) {
+      for (const run of ['first', 'second']) {
+        const backlog = await spread(numbered(run, 8))
+        const member = await consumer()
+        await member.gets(backlog, UNPROMPTED_MS)
+        await member.close()
+      }
+    },
+  },
+  ...['latest', 'a time'].flatMap((start) => {
+    async function startBetween({ spread, consumer }) {
+      const older = await spread(numbered('older', 4))
+      const time = await timeBetweenSeconds()
+      const newer = await spread(numbered('newer', 4))
+      const member = await consumer({ from: start === 'latest' ? start : time })
+      return { member, older, newer, live: await spread(numbered('live', 4)) }
+    }
+    return [
+      {
+        name: `a new group that asks to start from ${start} still gets all of a queue that has lost nothing yet`,
+        clients: OFFICIAL,
+        async run(scene) {
+          const { member, older, newer, live } = await startBetween(scene)
+          await member.gets([...older, ...newer, ...live])
+        },
+      },
+      {
+        name: `a new group starts from ${start}`,
+        clients: [OURS],
+        async run(scene) {
+          const { member, newer, live } = await startBetween(scene)
+          await member.gets(start === 'latest' ? live : [...newer, ...live])
+        },
+      },
+    ]
+  }),
+  {
+    name: 'a consumer that polls can seek back in a queue',
+    clients: [...JAVA, OURS],
+    async run({ queues: [queue], send, consumer }) {
+      const texts = numbered('text', 4)
+      for (const body of texts) await send({ body }, queue)
+      const member = await consumer({ polls: true })
+      await member.gets(texts)
+      await member.running.seek(2, queue)
+
+      await member.gets([...texts, 'text-2', 'text-3'])
+    },
+  },
+  {
+    name: 'what is sent during a pause comes after it',
+    clients: EVERY_CLIENT,
+    async run({ client, group, spread, consumer }) {
+      const before = await spread(numbered('before', 4))
+      const member = await consumer()
+      await member.gets(before)
+      await member.running.pause()
+      const during = await spread(numbered('during', 8))
+      await (await consumer({ group: `${group}-witness`, by: OURS })).gets([...before, ...during])
+      // An official client only stops making new pulls, and hands over what its open ones bring.
+      if (client === OURS) expect(member.seen).toHaveLength(before.length)
+      await member.running.resume()
+
+      await member.gets([...before, ...during])
+    },
+  },
+  {
+    name: 'a consumer that has been idle across heartbeats and expired pulls gets the next message',
+    clients: EVERY_CLIENT,
+    slow: true,
+    async run({ client, spread, consumer }) {
+      const before = await spread(numbered('before', 4))
+      const member = await consumer(client.isJava ? { heartbeatMs: SECOND_MS } : {})
+      await member.gets(before)
+      // The idling is what is tested: longer than any client holds a pull, and than Go's 30 s between heartbeats.
+      await new Promise((resolve) => setTimeout(resolve, 35 * SECOND_MS))
+
+      await member.gets([...before, ...(await spread(numbered('after', 4)))], UNPROMPTED_MS)
+    },
+  },
+  {
+    name: 'bodies that were compressed with zlib, LZ4 and Zstandard',
+    clients: EVERY_CLIENT,
+    async run({ client, topic, queues, addresses, producer, consumer }) {
+      const codecOf = { '04224d18': 'lz4', '28b52ffd': 'zstd' }
+      const ids = new Map()
+      for (const by of EVERY_CLIENT)
+        ids.set(by, (await (await producer({ by })).send({ topic, body: LONG_TEXT })).messageId)
+      const reads = queues.map(({ brokerName, queueId }) => storedRecords(addresses.get(brokerName), topic, queueId))
+      const stored = (await Promise.all(reads)).flat()
+      const codecs = stored.map(({ body }) => (body[0] === 0x78 ? 'zlib' : codecOf[body.toString('hex', 0, 4)]))
+      expect(codecs.sort()).toEqual(['lz4', 'zlib', 'zlib', 'zstd'])
+      const { seen } = await consumer()
+      await until(() => expect(textsOf(seen)).toHaveLength(ids.size))
+
+      const isOpened = (by) => seen.find(({ messageId }) => messageId === ids.get(by)).body.equals(LONG_TEXT)
+      // Go knows only zlib, and hands the others over as they are stored.
+      expect(EVERY_CLIENT.filter((by) => !isOpened(by))).toEqual(client === GO ? [JAVA_4, JAVA_5] : [])
+    },
+  },
+]

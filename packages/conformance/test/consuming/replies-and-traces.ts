@@ -1,0 +1,42 @@
+import { expect } from 'vitest'
+import { GO, JAVA_4, JAVA_5, OFFICIAL } from './cast.ts'
+import { textOf, textsOf, until } from './scene.ts'
+
+const RESPONDER_FOR = new Map([
+  [JAVA_4, JAVA_5],
+  [JAVA_5, GO],
+  [GO, JAVA_4],
+])
+
+export const repliesAndTraces = [
+  {
+    name: 'a request gets its reply from another client',
+    clients: OFFICIAL,
+    async run({ client, topic, spread, producer, consumer }) {
+      const by = RESPONDER_FOR.get(client)
+      const handle = (message) => (message.tag === 'request' ? `${textOf(message)} 世界` : undefined)
+      const responder = await consumer({ by, handle, replyThrough: (await producer({ by })).name })
+      await responder.gets(await spread(['a', 'b', 'c', 'd']))
+      const requester = await producer()
+
+      for (const body of ['hello', 'goodbye']) {
+        expect(textOf(await requester.request({ topic, body, tag: 'request' }))).toBe(`${body} 世界`)
+      }
+    },
+  },
+  {
+    name: 'a traced send and its delivery are found in the trace topic by the id of the message',
+    clients: OFFICIAL,
+    async run({ topic, running, producer, consumer }) {
+      const { messageId } = await (await producer({ trace: true })).send({ topic, body: 'traced' })
+      await (await consumer({ trace: true })).gets(['traced'])
+
+      await until(async () => {
+        const traces = await running.get(JAVA_5).inspector.findMessagesByKey('RMQ_SYS_TRACE_TOPIC', messageId)
+        const records = textsOf(traces).flatMap((text) => text.split('\x02'))
+        const kinds = records.filter((record) => record.includes(messageId)).map((record) => record.split('\x01')[0])
+        expect(kinds.sort()).toEqual(['Pub', 'SubAfter', 'SubBefore'])
+      })
+    },
+  },
+]
