@@ -1,4 +1,4 @@
-import type { MessageRecord } from '@skiffmq/protocol'
+import { KiB, type MessageRecord } from '@skiffmq/protocol'
 
 export interface Fetched {
   readonly record: MessageRecord
@@ -11,7 +11,7 @@ export interface Room {
 }
 
 /** Brokers give no more for one pull. */
-const PULL_COUNT_MAX = 32
+const PULL_MAX: Room = { count: 32, bytes: 256 * KiB }
 
 const bytesOf = ({ record }: Fetched): number => record.body.length + record.properties.length
 
@@ -43,23 +43,21 @@ export class Backlog {
     return this.#unsettled.size
   }
 
-  get bytes(): number {
-    return this.#bytes
-  }
-
   get hasPostponed(): boolean {
     return this.#postponed.size > 0
   }
 
   /** What to ask for, or undefined while there is too little room to be worth a pull. */
   roomWithin(limit: Room): Room | undefined {
-    const count = Math.min(limit.count - this.size, PULL_COUNT_MAX)
-    const bytes = limit.bytes - this.#bytes
-    return bytes > 0 && count >= Math.min(limit.count / 2, PULL_COUNT_MAX) ? { count, bytes } : undefined
+    const room = { count: Math.min(limit.count - this.size, PULL_MAX.count), bytes: limit.bytes - this.#bytes }
+    const isEnough = (unit: keyof Room): boolean => room[unit] >= Math.min(limit[unit] / 2, PULL_MAX[unit])
+    return isEnough('count') && isEnough('bytes') ? room : undefined
   }
 
-  add(records: readonly MessageRecord[], nextOffset: number): void {
+  /** Brokers may give more bytes than were asked for. What comes after the limit is left to be fetched again. */
+  add(records: readonly MessageRecord[], nextOffset: number, bytesMax: number): void {
     for (const record of records) {
+      if (this.#bytes >= bytesMax) return void (this.#nextOffset = record.queueOffset)
       const fetched = { record, redeliveries: record.reconsumeTimes }
       this.#unsettled.add(fetched)
       this.#waiting.push(fetched)

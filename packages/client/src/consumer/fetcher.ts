@@ -115,7 +115,7 @@ export class Fetcher {
       this.#context.logger.info(this.#source.queue, `The broker moved the offset from ${asked} to ${movedTo}`)
       return this.moveTo(movedTo)
     }
-    backlog.add(pulled.records, pulled.nextBeginOffset)
+    backlog.add(pulled.records, pulled.nextBeginOffset, this.#context.prefetchBytes)
     this.dropBelow(pulled.minOffset)
     this.#events.onChange()
     // A broker that does not hold pulls must not be asked without a pause.

@@ -1,4 +1,4 @@
-import type { Cancel } from '@skiffmq/protocol'
+import { decodeProperties, Property, type Cancel } from '@skiffmq/protocol'
 import type { Backlog, Fetched } from './backlog.ts'
 import { refusalCode } from './broker-link.ts'
 import { offsetAt } from './offsets.ts'
@@ -67,8 +67,12 @@ export class Redelivery {
   async #sendBack({ record }: Fetched, delayLevel: number): Promise<boolean> {
     const { group, maxRedeliveries: maxReconsumeTimes } = this.#context
     const { link, queue } = this.#source
+    const properties = decodeProperties(record.properties)
+    // Apache's brokers fail to make a dead letter without the topic.
+    const originTopic = properties.get(Property.RETRY_TOPIC) ?? queue.topic
+    const origin = { offset: record.commitLogOffset, originTopic, originMsgId: properties.get(Property.UNIQUE_ID) }
     try {
-      await link.call('sendBack', { group, offset: record.commitLogOffset, delayLevel, maxReconsumeTimes })
+      await link.call('sendBack', { ...origin, group, delayLevel, maxReconsumeTimes })
       this.#trouble.clear()
       return true
     } catch (error) {
