@@ -1,5 +1,6 @@
+import { Consumer } from '@skiffmq/client'
 import { Inspector } from '@skiffmq/client/internal'
-import { bodyToText, messageToJson, type StoredMessage } from '@skiffmq/protocol'
+import { bodyToText, messageToJson, silentLogger, type StoredMessage } from '@skiffmq/protocol'
 import { Option, type Command } from 'commander'
 import { addOptions, clientFlags, connectOptions, wholeNumber, type ClientFlags } from '../flags.ts'
 import { closing, stopSignal } from '../lifetime.ts'
@@ -10,6 +11,10 @@ interface Flags extends ClientFlags {
   follow?: boolean
   count?: number
   raw?: boolean
+  group?: string
+  tags?: string
+  sql?: string
+  ordered?: boolean
 }
 
 const PROBLEMS_REMEMBERED_MAX = 100
@@ -17,10 +22,16 @@ const PROBLEMS_REMEMBERED_MAX = 100
 export function consumeCommand(program: Command): void {
   const command = program.command('consume').description("print a topic's messages, oldest first").argument('<topic>')
   addOptions(command, [
-    new Option('--from <where>', 'latest implies --follow').choices(['earliest', 'latest']).default('earliest'),
+    new Option('--from <where>', 'latest implies --follow; a group that has offsets goes on from them')
+      .choices(['earliest', 'latest'])
+      .default('earliest'),
     new Option('-f, --follow', 'wait for more, until stopped'),
     new Option('--count <count>', 'stop after this many').argParser(wholeNumber(1, Number.MAX_SAFE_INTEGER)),
     new Option('--raw', 'write only the bodies, byte for byte, with nothing between them').conflicts('json'),
+    new Option('--group <group>', 'join this consumer group, and commit what is printed; implies --follow'),
+    new Option('--tags <tags>', "with --group: only these, as in 'paid || refunded'").conflicts('sql'),
+    new Option('--sql <filter>', 'with --group: only messages whose properties pass this SQL92 filter'),
+    new Option('--ordered', 'with --group: lock the queues, as the members of an ordered group must'),
     ...clientFlags(),
   ]).action(run)
 }
@@ -28,23 +39,69 @@ export function consumeCommand(program: Command): void {
 async function run(topic: string, flags: Flags): Promise<void> {
   if (flags.raw && process.stdout.isTTY)
     throw new UsageError('--raw is for a file or a pipe. Redirect it, or leave it out.')
-  const problems = new Set<string>()
-  function onProblem({ message }: Error): void {
-    if (!problems.has(message)) console.error(`skiffmq: still trying. ${printable(message)}`)
-    if (problems.size >= PROBLEMS_REMEMBERED_MAX) problems.clear()
-    problems.add(message)
-  }
-  const options = { from: flags.from, follow: flags.follow ?? flags.from === 'latest', signal: stopSignal(), onProblem }
+  if (flags.group !== undefined) return consumeInGroup(topic, flags.group, flags)
+  const groupFlag = (['tags', 'sql', 'ordered'] as const).find((name) => flags[name] !== undefined)
+  if (groupFlag) throw new UsageError(`--${groupFlag} is for a member of a group. Add --group, or leave it out.`)
 
+  const report = problemReporter()
+  const onProblem = ({ message }: Error): void => report(message)
+  const options = { from: flags.from, follow: flags.follow ?? flags.from === 'latest', signal: stopSignal(), onProblem }
   await closing(new Inspector(connectOptions(flags)), async (inspector) => {
     let left = flags.count ?? Infinity
     for await (const message of inspector.read(topic, options)) {
-      const output = flags.raw
-        ? message.body
-        : `${printable(flags.json ? JSON.stringify(messageToJson(message)) : asText(message))}\n`
-      if (!(await printPaced(output)) || --left === 0) return
+      if (!(await print(message, flags)) || --left === 0) return
     }
   })
+}
+
+async function consumeInGroup(topic: string, group: string, flags: Flags): Promise<void> {
+  const { from, ordered, sql, tags = '*' } = flags
+  const report = problemReporter()
+  let hasJoined = false
+  // Until then a failure ends the command, which says why.
+  const logger = { ...silentLogger, warn: (_: object, text: string) => void (hasJoined && report(text)) }
+  const topics = { [topic]: sql === undefined ? tags : { sql } }
+
+  await closing(
+    Consumer.connect({ ...connectOptions(flags), group, topics, from, ordered, logger }),
+    async (consumer) => {
+      const signal = stopSignal()
+      signal.addEventListener('abort', () => void consumer.close())
+      await consumer.start().catch((error: unknown) => {
+        if (!signal.aborted) throw error
+      })
+      if (signal.aborted) return
+      hasJoined = true
+      if (consumer.queues().length === 0) {
+        console.error(
+          `skiffmq: waiting. The topic does not exist yet, or other members of ${group} have all its queues.`,
+        )
+      }
+
+      let left = flags.count ?? Infinity
+      for await (const message of consumer) {
+        if (!(await print(message, flags))) return
+        consumer.ack(message)
+        if (--left === 0) return
+      }
+    },
+  )
+}
+
+/** Says each problem once. */
+function problemReporter(): (text: string) => void {
+  const problems = new Set<string>()
+  return (text) => {
+    if (!problems.has(text)) console.error(`skiffmq: still trying. ${printable(text)}`)
+    if (problems.size >= PROBLEMS_REMEMBERED_MAX) problems.clear()
+    problems.add(text)
+  }
+}
+
+/** Gives false once there is no reader. */
+function print(message: StoredMessage, { raw, json }: Flags): Promise<boolean> {
+  if (raw) return printPaced(message.body)
+  return printPaced(`${printable(json ? JSON.stringify(messageToJson(message)) : asText(message))}\n`)
 }
 
 function asText({ queue, queueOffset, tag, keys, body, compression }: StoredMessage): string {
