@@ -28,7 +28,11 @@ describe.each(WIRES)('with %s', (wire) => {
       bornAt: new Date(7),
       bornHost: expect.stringMatching(/^127\.0\.0\.1:/),
     })
-    expect(message.properties).toEqual({ CLUSTER: 'DefaultCluster', UNIQ_KEY: expect.stringMatching(/^[0-9A-F]{32}$/) })
+    expect(message.properties).toEqual({
+      CLUSTER: 'DefaultCluster',
+      MSG_REGION: 'DefaultRegion',
+      UNIQ_KEY: expect.stringMatching(/^[0-9A-F]{32}$/),
+    })
   })
 
   test('a batch is stored in order, and the reply has an id for each', async () => {

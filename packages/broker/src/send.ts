@@ -26,6 +26,9 @@ import type { Topics } from './topics.ts'
 /** How long the reply to a send that created its topic waits for the name servers. Under any latency penalty. */
 const REGISTRATION_WAIT_MS = 250
 
+/** Java 5 drops the trace of a send or a delivery that names no region. */
+export const REGION = 'DefaultRegion'
+
 export interface SendHeader extends SendTarget, RetryCount {
   sysFlag: number
   bornTimestamp: number
@@ -85,6 +88,7 @@ export function sender(broker: Parts): Send {
     const properties = decodeProperties(sent)
     const id = properties.get(Property.UNIQUE_ID) ?? nextId()
     properties.set(Property.UNIQUE_ID, id).set(Property.CLUSTER, identity.cluster).delete(Property.WAIT)
+    properties.set(Property.REGION, REGION)
     const wait = header.batch ? undefined : chooseWait(header, queue, properties)
     if (wait) noteDestination(properties, queue)
     return { flag, body, properties: encodeProperties(properties), id, wait }

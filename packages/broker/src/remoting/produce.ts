@@ -18,7 +18,7 @@ import type { Producers } from '../clients/producers.ts'
 import type { Transactions } from '../held/transactions.ts'
 import type { Identity } from '../identity.ts'
 import { illegal } from '../message-limits.ts'
-import type { Send, Sent } from '../send.ts'
+import { REGION, type Send, type Sent } from '../send.ts'
 
 const PUSH_TIMEOUT_MS = 10_000
 
@@ -73,7 +73,7 @@ export function produceHandlers({
 }
 
 function replyTo({ status, offsetMessageId, queue, queueOffset }: Sent): ReplyOf<'send'> {
-  return { status, offsetMessageId, queueId: queue.queueId, queueOffset, region: 'DefaultRegion', traceOn: true }
+  return { status, offsetMessageId, queueId: queue.queueId, queueOffset, region: REGION, traceOn: true }
 }
 
 function messagesIn({ batch, flag, body, properties }: RequestOf<'send'>): MessageContent[] {
