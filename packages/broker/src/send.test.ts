@@ -134,12 +134,12 @@ describe.each(WIRES)('with %s', (wire) => {
     { reconsumeTimes: 2, maxReconsumeTimes: 2, isDead: true },
     { reconsumeTimes: 17, maxReconsumeTimes: 20, isDead: false },
   ])('retry $reconsumeTimes with limit $maxReconsumeTimes is dead-lettered: $isDead', async ({ isDead, ...counts }) => {
-    const { send, stored, route } = await start({ clock: new ManualClock() })
+    const { send, stored, route } = await start({ clock: new ManualClock(), retryDelaysMs: [0] })
     await send({ topic: '%RETRY%billing', body: 'poison', properties: { DELAY: '3' }, ...counts })
 
     const [message] = await stored(isDead ? '%DLQ%billing' : '%RETRY%billing')
     expect(message).toMatchObject({ body: Buffer.from('poison'), redeliveries: counts.reconsumeTimes })
-    expect(message.properties.DELAY).toBe(isDead ? undefined : '3')
+    expect(message.properties.DELAY).toBeUndefined()
     expect(await stored('%RETRY%billing')).toHaveLength(isDead ? 0 : 1)
     const deadLetterRoute = await route('%DLQ%billing').catch(() => undefined)
     expect(deadLetterRoute?.queueDatas).toEqual(

@@ -3,6 +3,7 @@ import {
   encodeProperties,
   offsetMessageId,
   Property,
+  removeWaits,
   RETRY_PREFIX,
   uniqueIds,
   type MessageContent,
@@ -81,7 +82,9 @@ export function sender(broker: Parts): Send {
     const wait = waitOf(properties, reconsumeTimes, clock.wallMs())
     const shortened =
       wait?.kind === 'delay' && topic.startsWith(RETRY_PREFIX) ? retries.shortened(reconsumeTimes) : undefined
-    return shortened === undefined ? wait : delay(shortened)
+    if (shortened === undefined) return wait
+    removeWaits(properties)
+    return delay(shortened)
   }
 
   function stamp({ flag, body, properties: sent }: MessageContent, header: SendHeader, queue: Queue): Stamped {

@@ -5,6 +5,7 @@ export type SkiffErrorCode =
   | 'INVALID_OPTION'
   | 'INVALID_MESSAGE'
   | 'NO_ROUTE'
+  | 'NO_GROUP'
   | 'TIMEOUT'
   | 'UNREACHABLE'
   | 'REFUSED'

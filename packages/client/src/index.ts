@@ -1,6 +1,10 @@
 // The published entry. Every name here is a promise to users.
-export type { Logger, Queue } from '@skiffmq/protocol'
-export { Admin, type TopicOptions } from './admin/admin.ts'
+export type { Logger, Queue, QueueLag, StoredMessage } from '@skiffmq/protocol'
+export { Admin } from './admin/admin.ts'
+export type { DeadLetterOptions } from './admin/dead-letters.ts'
+export type { KeySearchOptions } from './admin/find-messages.ts'
+export type { GroupDescription, GroupMember, QueuePosition, ResetTarget } from './admin/group-admin.ts'
+export type { TopicOptions } from './admin/topic-admin.ts'
 export type { ConnectOptions } from './connect-options.ts'
 export { Consumer } from './consumer/consumer.ts'
 export type { ConsumerOptions } from './consumer/options.ts'
@@ -8,6 +12,17 @@ export type { MessageHandler, ReceivedMessage, StartingPoint } from './consumer/
 export { SkiffError, type Attempt, type SkiffErrorCode } from './errors.ts'
 export type { ProducerOptions } from './producer/options.ts'
 export { Producer, type SendCallback } from './producer/producer.ts'
-export type { Message, SendContext, SendHooks, SendOptions, SendResult, SendStatus } from './producer/types.ts'
+export type {
+  Message,
+  SendContext,
+  SendHooks,
+  SendOptions,
+  SendResult,
+  SendStatus,
+  TransactionChecker,
+  TransactionResult,
+  Verdict,
+} from './producer/types.ts'
+export type { LocalTransaction } from './producer/transactions.ts'
 export type { Fault } from './selection/faults.ts'
 export type { FaultTable } from './selection/penalties.ts'

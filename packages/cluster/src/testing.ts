@@ -1,5 +1,12 @@
 // The published entry `skiffmq/testing`. Every name here is a promise to users.
 export type { BrokerState, FaultScope, Rejection, SendFault, StoredMessage } from '@skiffmq/protocol'
-export type { BrokerHandle, Cluster, MessagesOptions, NameServerHandle, WaitOptions } from './kit/cluster.ts'
+export type {
+  BrokerHandle,
+  Cluster,
+  ConsumedOptions,
+  MessagesOptions,
+  NameServerHandle,
+  WaitOptions,
+} from './kit/cluster.ts'
 export { connectCluster } from './kit/connect-cluster.ts'
 export { startCluster, type ClusterOptions } from './kit/start-cluster.ts'

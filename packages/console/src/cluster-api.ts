@@ -13,6 +13,8 @@ export function clusterApi(role: NameServerRole, address: string, options: Contr
     handlers: {
       offerControl({ brokerName: name, brokerAddr }, { connection }) {
         role.roster.note({ name, address: brokerAddr, control: connection })
+        // If it fails, the broker has gone again.
+        if (options.allowFaults) controls.welcome(name).catch(() => undefined)
       },
       getClusterState: async (_, caller) => ({ body: await controls.state(caller) }),
       controlBroker: async ({ brokerName, body }, caller) => ({
@@ -24,6 +26,9 @@ export function clusterApi(role: NameServerRole, address: string, options: Contr
         return controls.controlNameServer(action)
       },
       resetCluster: () => controls.reset(),
+      advanceTime: ({ body }) => controls.advanceTime(body.ms),
+      setRetryDelays: ({ body }) => controls.setRetryDelays(body.delaysMs),
+      readBacklog: async ({ group }) => ({ body: await messages.backlog(group) }),
       readMessages: async (request) => ({
         body: await messages.read({ ...request, limit: PAGE_MESSAGES, encoding: 'base64' }),
       }),

@@ -14,6 +14,7 @@ import {
   type ClusterState,
   type NameServerAction,
 } from '@skiffmq/protocol'
+import { Timekeeper } from './timekeeper.ts'
 
 const REPORT_TIMEOUT_MS = 2000
 const ORDER_TIMEOUT_MS = 20_000
@@ -43,6 +44,7 @@ export class ClusterControls {
   readonly #options: ControlOptions
   /** Controls take several steps, which must not mix with another's. */
   readonly #inTurn = oneAtATime()
+  readonly #timekeeper = new Timekeeper()
 
   constructor(role: NameServerRole, options: ControlOptions) {
     this.#role = role
@@ -57,6 +59,7 @@ export class ClusterControls {
   controlBroker(name: string, control: BrokerControl, asker: Asker): Promise<BrokerState> {
     return this.#control(async () => {
       await this.#carryOut(name, control)
+      if (control.action === 'restart') await this.#tellTime(name)
       return this.#settled(name, asker)
     })
   }
@@ -82,10 +85,40 @@ export class ClusterControls {
   reset(): Promise<void> {
     return this.#control(async () => {
       this.#revive()
-      const resets = this.#names().map((name) => this.#resetBroker(name))
-      await Promise.allSettled(resets)
-      await Promise.all(resets)
+      this.#timekeeper.forgive()
+      await this.#onEveryBroker((name) => this.#resetBroker(name))
     })
+  }
+
+  advanceTime(ms: number): Promise<void> {
+    return this.#control(() => {
+      this.#timekeeper.advance(this.#names(), ms)
+      return this.#onEveryBroker((name) => this.#tellTime(name))
+    })
+  }
+
+  setRetryDelays(delaysMs: readonly number[] | undefined): Promise<void> {
+    return this.#control(() => {
+      this.#timekeeper.setRetryDelays(delaysMs)
+      return this.#onEveryBroker((name) => this.#tellTime(name))
+    })
+  }
+
+  /** For a broker that is back by some other hand than a control's. */
+  welcome(name: string): Promise<void> {
+    return this.#inTurn(() => this.#tellTime(name))
+  }
+
+  async #onEveryBroker(step: (name: string) => Promise<void>): Promise<void> {
+    const steps = this.#names().map(step)
+    await Promise.allSettled(steps)
+    await Promise.all(steps)
+  }
+
+  async #tellTime(name: string): Promise<void> {
+    const { state } = await this.#reportOf(name)
+    if (state === 'killed' || state === 'unreachable') return
+    for (const order of this.#timekeeper.takeOrders(name)) await this.#order(name, order)
   }
 
   #control<Result>(steps: () => Promise<Result>): Promise<Result> {
@@ -102,6 +135,7 @@ export class ClusterControls {
     const { state } = await this.#reportOf(name)
     await this.#carryOut(name, { action: state === 'up' || state === 'frozen' ? 'heal' : 'restart' })
     await this.#order(name, { action: 'clear' })
+    await this.#tellTime(name)
     await this.#settled(name)
   }
 

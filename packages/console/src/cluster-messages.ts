@@ -1,6 +1,6 @@
 import { Producer, type Message, type SendOptions, type SendResult } from '@skiffmq/client'
-import { ClusterCalls, readPage, type PageRequest } from '@skiffmq/client/internal'
-import { Malformed, topicNameProblem, type MessagePage } from '@skiffmq/protocol'
+import { ClusterCalls, readBacklog, readPage, type BrokerAddress, type PageRequest } from '@skiffmq/client/internal'
+import { groupNameProblem, Malformed, topicNameProblem, type Backlog, type MessagePage } from '@skiffmq/protocol'
 import type { ClusterControls } from './cluster-controls.ts'
 
 /** Sends and reads across all brokers, for callers who have only the name server's address. */
@@ -21,20 +21,32 @@ export class ClusterMessages {
     return (await this.#producer).send(message, options)
   }
 
-  /** Asks every broker that was ever heard of, so that one which is down shows as unreadable and not as empty. */
   async read(request: PageRequest): Promise<MessagePage> {
     const badName = topicNameProblem(request.topic)
     if (badName) throw new Malformed(badName)
-    const { brokers } = await this.#controls.state()
-    const up = brokers.filter(({ state }) => state === 'up').map(({ name, address }) => ({ brokerName: name, address }))
-    const down = brokers.filter(({ state }) => state !== 'up')
+    return this.#fromEveryBroker((brokers) => readPage(this.#calls, brokers, request))
+  }
 
-    const page = await readPage(this.#calls, up, request)
-    page.unreadable.push(...down.map(({ name, state }) => ({ brokerName: name, problem: `${name} is ${state}` })))
-    return page
+  async backlog(group: string): Promise<Backlog> {
+    const badName = groupNameProblem(group)
+    if (badName) throw new Malformed(badName)
+    return this.#fromEveryBroker((brokers) => readBacklog(this.#calls, brokers, group, { partial: true }))
   }
 
   async close(): Promise<void> {
     await Promise.all([this.#calls.close(), this.#producer?.then((producer) => producer.close())])
+  }
+
+  /** Counts every broker that was ever heard of, so that one which is down shows as unreadable and not as empty. */
+  async #fromEveryBroker<Result extends Pick<MessagePage, 'unreadable'>>(
+    read: (brokers: BrokerAddress[]) => Promise<Result>,
+  ): Promise<Result> {
+    const { brokers } = await this.#controls.state()
+    const up = brokers.filter(({ state }) => state === 'up').map(({ name, address }) => ({ brokerName: name, address }))
+    const down = brokers.filter(({ state }) => state !== 'up')
+
+    const result = await read(up)
+    result.unreadable.push(...down.map(({ name, state }) => ({ brokerName: name, problem: `${name} is ${state}` })))
+    return result
   }
 }

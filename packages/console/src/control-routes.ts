@@ -3,6 +3,8 @@ import {
   brokerStateSchema,
   clusterStateSchema,
   NAME_SERVER_ACTIONS,
+  retryScheduleSchema,
+  timeStepSchema,
   type BrokerControl,
   type ClusterState,
 } from '@skiffmq/protocol'
@@ -32,6 +34,22 @@ export function addControlRoutes(app: HttpApp, controls: ClusterControls): void 
     '/v1/reset',
     { schema: { summary: 'Heal and revive everything, and drop all messages', response } },
     (request) => controls.reset().then(() => stateFor(request)),
+  )
+  app.post(
+    '/v1/clock/advance',
+    { schema: { summary: 'Move the clock of delays, retries and transaction checks', body: timeStepSchema, response } },
+    (request) => controls.advanceTime(request.body.ms).then(() => stateFor(request)),
+  )
+  app.post(
+    '/v1/retry-delays',
+    {
+      schema: {
+        summary: "Set the wait before each retry, or with {} go back to RocketMQ's",
+        body: retryScheduleSchema,
+        response,
+      },
+    },
+    (request) => controls.setRetryDelays(request.body.delaysMs).then(() => stateFor(request)),
   )
   for (const action of NAME_SERVER_ACTIONS) {
     app.post(`/v1/nameserver/${action}`, { schema: { summary: `This name server: ${action}`, response } }, (request) =>

@@ -1,5 +1,7 @@
 import { SkiffError } from '@skiffmq/client'
+import { awaitConsumed } from '@skiffmq/client/internal'
 import {
+  backlogSchema,
   bodyEncodingSchema,
   bodyFromText,
   Malformed,
@@ -20,6 +22,8 @@ const READ_COUNT_MAX = 1000
 const WAIT_POLL_MS = 20
 
 const params = v.object({ topic: v.string() })
+const partialFlag = v.optional(v.picklist(['true', 'false'], 'true or false'), 'false')
+const waitMs = v.optional(countFrom(0, 600_000), '4000')
 
 const sendSchema = {
   summary: 'Send a message through a producer, which picks the broker and retries',
@@ -44,11 +48,18 @@ const readSchema = {
     cursor: v.optional(v.string('given once')),
     limit: v.optional(countFrom(1, READ_COUNT_MAX), `${READ_COUNT_MAX}`),
     encoding: v.optional(bodyEncodingSchema, 'utf8'),
-    partial: v.optional(v.picklist(['true', 'false'], 'true or false'), 'false'),
+    partial: partialFlag,
     count: v.optional(countFrom(1, READ_COUNT_MAX)),
-    timeoutMs: v.optional(countFrom(0, 600_000), '4000'),
+    timeoutMs: waitMs,
   }),
   response: { 200: messagePageSchema, 408: v.object({ ...messagePageSchema.entries, message: v.string() }) },
+}
+
+const consumedSchema = {
+  summary: 'Wait until a group has committed everything, or answer 408 with its lag',
+  params: v.object({ group: v.string() }),
+  querystring: v.strictObject({ partial: partialFlag, timeoutMs: waitMs }),
+  response: { 200: backlogSchema, 408: v.object({ ...backlogSchema.entries, message: v.string() }) },
 }
 
 export function addMessageRoutes(app: HttpApp, messages: ClusterMessages, clock: Clock): void {
@@ -78,6 +89,24 @@ export function addMessageRoutes(app: HttpApp, messages: ClusterMessages, clock:
       await pause(clock, WAIT_POLL_MS)
     }
   })
+
+  app.get(
+    '/v1/groups/:group/consumed',
+    { schema: consumedSchema },
+    async ({ params: { group }, query, socket }, reply) => {
+      const wait = {
+        group,
+        timeoutMs: query.timeoutMs,
+        partial: query.partial === 'true',
+        clock,
+        isAbandoned: () => socket.destroyed,
+      }
+      const { backlog, problem } = await awaitConsumed(() => messages.backlog(group), wait)
+      if (problem === undefined) return backlog
+      if (backlog.broadcasts) throw new Malformed(problem)
+      return reply.code(408).send({ message: problem, ...backlog })
+    },
+  )
 }
 
 function asRefusal(error: unknown): Error {

@@ -6,10 +6,13 @@ import {
   brokerStateSchema,
   clusterStateSchema,
   messagePageSchema,
+  retryScheduleSchema,
+  timeStepSchema,
 } from './cluster/controls.ts'
 import { registrationReplySchema } from './cluster/registration.ts'
 import { clusterInfoSchema, kvTableSchema, routeSchema, topicListSchema } from './cluster/route.ts'
 import { dataVersionSchema, topicConfigSchema, topicTableSchema } from './cluster/topic.ts'
+import { backlogSchema } from './groups/backlog.ts'
 import { groupCommands } from './groups/commands.ts'
 import { topicStatsSchema } from './groups/progress.ts'
 import { command, type Command } from './wire/command.ts'
@@ -196,6 +199,9 @@ export const commands = {
   controlNameServer: command(30_012, { action: text }, {}),
   resetCluster: command(30_013, {}, {}),
   readMessages: command(30_014, { topic: text, cursor: optional(text) }, { body: jsonBody(messagePageSchema) }),
+  readBacklog: command(30_015, { group: text }, { body: jsonBody(backlogSchema) }),
+  advanceTime: command(30_016, { body: jsonBody(timeStepSchema) }, {}),
+  setRetryDelays: command(30_017, { body: jsonBody(retryScheduleSchema) }, {}),
 }
 
 export type CommandName = keyof typeof commands

@@ -15,15 +15,19 @@ import { Roster, type Client } from './roster.ts'
 export class Producers {
   onJoined: (group: string) => void = () => undefined
   readonly #byGroup: Roster
+  /** Those that have sent a half message, by group. They are asked only while no other is known. */
+  readonly #senders: Roster
   readonly #byId: Roster
 
   constructor(clock: { nowMs(): number }) {
     this.#byGroup = new Roster(clock)
+    this.#senders = new Roster(clock)
     this.#byId = new Roster(clock)
   }
 
   inGroup(group: string): Client[] {
-    return this.#byGroup.of(group)
+    const announced = this.#byGroup.of(group)
+    return announced.length > 0 ? announced : this.#senders.of(group)
   }
 
   withId(clientId: string): Client | undefined {
@@ -39,6 +43,7 @@ export class Producers {
 
   leave(group: string, connection: Connection): void {
     this.#byGroup.leave(group, connection)
+    this.#senders.leave(group, connection)
   }
 
   /** A first heartbeat may be 30 s away, which is too late for a reply or a check. So the send counts as one. */
@@ -49,12 +54,11 @@ export class Producers {
     if (requester !== undefined && !this.withId(requester)) this.#byId.join(requester, clientOf(caller, requester))
 
     const group = isTransactionPrepared(properties) ? properties.get(Property.PRODUCER_GROUP) : undefined
-    if (group === undefined || this.inGroup(group).some(({ connection }) => connection === caller.connection)) return
-    this.join(group, clientOf(caller))
+    if (group === undefined || groupNameProblem(group)) return
+    if (this.#senders.join(group, clientOf(caller))) this.onJoined(group)
   }
 
   dropSilent(): void {
-    this.#byGroup.dropSilent()
-    this.#byId.dropSilent()
+    for (const roster of [this.#byGroup, this.#senders, this.#byId]) roster.dropSilent()
   }
 }

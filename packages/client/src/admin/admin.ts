@@ -1,48 +1,16 @@
-import {
-  DEFAULT_TOPIC_QUEUES,
-  integerFrom,
-  isSystemTopic,
-  pause,
-  Perm,
-  QUEUES_PER_TOPIC_MAX,
-  quote,
-  startupTopicNames,
-  TEMPLATE_TOPIC,
-  topicConfig,
-  topicNameProblem,
-  type TopicConfig,
-} from '@skiffmq/protocol'
-import * as v from 'valibot'
+import type { StoredMessage } from '@skiffmq/protocol'
 import type { ConnectOptions } from '../connect-options.ts'
-import { checked, SkiffError } from '../errors.ts'
-import { noNameServer, unlessMissing } from '../routes/name-servers.ts'
-import { ClusterCalls, mastersOf, type BrokerAddress } from './cluster-calls.ts'
+import { ClusterCalls } from './cluster-calls.ts'
+import { deadLetters, redrive, type DeadLetterOptions } from './dead-letters.ts'
+import { findByKey, findById, type KeySearchOptions } from './find-messages.ts'
+import { GroupAdmin, type GroupDescription, type QueuePosition, type ResetTarget } from './group-admin.ts'
+import { TopicAdmin, type TopicOptions } from './topic-admin.ts'
 
-const ROUTE_CHECK_PERIOD_MS = 20
-const PERMS = { rw: Perm.READ_WRITE, r: Perm.READ, w: Perm.WRITE }
-
-/** What is left out stays as it is, or for a new topic takes its default. */
-export interface TopicOptions {
-  /** On each broker. 4 by default. */
-  queues?: number | undefined
-  /** `rw` by default. */
-  permission?: 'rw' | 'r' | 'w' | undefined
-  /** A read-only broker refuses sends to an ordered topic. False by default. */
-  ordered?: boolean | undefined
-}
-
-const topicSchema = v.strictObject(
-  {
-    queues: v.optional(integerFrom(1, QUEUES_PER_TOPIC_MAX)),
-    permission: v.optional(v.picklist(['rw', 'r', 'w'], '"rw", "r" or "w"')),
-    ordered: v.optional(v.boolean('true or false')),
-  },
-  'an object',
-)
-
-/** Manages a cluster's topics. Every failure is a `SkiffError`, and every call is safe to repeat. */
+/** Manages a cluster's topics and groups. Every failure is a `SkiffError`, and every call is safe to repeat. */
 export class Admin implements AsyncDisposable {
   readonly #calls: ClusterCalls
+  readonly #topics: TopicAdmin
+  readonly #groups: GroupAdmin
 
   /** Checks the options. Servers are dialled when they are first needed. */
   static connect(options: ConnectOptions = {}): Promise<Admin> {
@@ -51,39 +19,73 @@ export class Admin implements AsyncDisposable {
 
   private constructor(options: ConnectOptions) {
     this.#calls = new ClusterCalls(options)
+    this.#topics = new TopicAdmin(this.#calls)
+    this.#groups = new GroupAdmin(this.#calls, this.#topics)
   }
 
   /** Creates the topic on every broker, or updates it there. Returns once every name server that is up routes it. */
-  async createTopic(topic: string, options: TopicOptions = {}): Promise<void> {
-    const changes = checkedChanges(topic, options)
-    const brokers = await this.#brokers()
-    if (brokers.length === 0) throw new SkiffError('NO_ROUTE', 'No broker is registered. Start one, and try again.')
-    await this.#put(topic, changes, brokers)
+  createTopic(topic: string, options: TopicOptions = {}): Promise<void> {
+    return this.#topics.create(topic, options)
   }
 
   /** Changes the topic on the brokers that have it. */
-  async updateTopic(topic: string, options: TopicOptions): Promise<void> {
-    const changes = checkedChanges(topic, options)
-    await this.#put(topic, changes, mastersOf(await this.#calls.route(topic)))
+  updateTopic(topic: string, options: TopicOptions): Promise<void> {
+    return this.#topics.update(topic, options)
   }
 
   /** Deletes the topic and its messages. A skiffmq broker that is down drops its copy when it returns. */
-  async deleteTopic(topic: string): Promise<void> {
-    checkName(topic)
-    const brokers = await this.#brokers()
-    await Promise.all(brokers.map((broker) => this.#calls.askBroker(broker, 'deleteTopic', { topic })))
-    await this.#onEveryNameServer((address) => this.#calls.at(address, 'deleteRoute', { topic }))
+  deleteTopic(topic: string): Promise<void> {
+    return this.#topics.delete(topic)
   }
 
   /** Sorted, and without the topics that RocketMQ keeps for itself. */
-  async listTopics(): Promise<string[]> {
-    const [topics, cluster] = await Promise.all([
-      this.#calls.askNameServer('listTopics', {}),
-      this.#calls.askNameServer('getClusterInfo', {}),
-    ])
-    const brokers = [...(cluster?.body.brokerAddrTable.values() ?? [])]
-    const builtIn = new Set(brokers.flatMap((broker) => startupTopicNames(broker.cluster, broker.brokerName)))
-    return (topics?.body.topicList ?? []).filter((topic) => !isSystemTopic(topic) && !builtIn.has(topic)).sort()
+  listTopics(): Promise<string[]> {
+    return this.#topics.list()
+  }
+
+  /** Creates a consumer group and its retry topic on every broker. A consumer's first heartbeat does the same. */
+  createGroup(group: string): Promise<void> {
+    return this.#groups.create(group)
+  }
+
+  /** Deletes the group with its offsets, retries and dead letters. A member that is running brings it back. */
+  deleteGroup(group: string): Promise<void> {
+    return this.#groups.delete(group)
+  }
+
+  /** Sorted, and without the groups that RocketMQ keeps for itself. */
+  listGroups(): Promise<string[]> {
+    return this.#groups.list()
+  }
+
+  /** Its members, its subscriptions, and its lag in each queue of the brokers that are routed. */
+  describeGroup(group: string): Promise<GroupDescription> {
+    return this.#groups.describe(group)
+  }
+
+  /** Moves the group in every queue of the topic, whether or not it is running. */
+  resetOffsets(group: string, topic: string, to: ResetTarget): Promise<QueuePosition[]> {
+    return this.#groups.reset(group, topic, to)
+  }
+
+  /** By its `messageId` or its `offsetMessageId`. Of duplicates, the first that was stored. */
+  findMessage(topic: string, id: string): Promise<StoredMessage | undefined> {
+    return findById(this.#calls, topic, id)
+  }
+
+  /** Oldest first: the newest 64 of each broker, or as many as fit in 8 MiB. */
+  findMessagesByKey(topic: string, key: string, options: KeySearchOptions = {}): Promise<StoredMessage[]> {
+    return findByKey(this.#calls, topic, key, options)
+  }
+
+  /** Those that have not been redriven, oldest first. Each has the `topic` that it was first sent to. */
+  deadLetters(group: string, options: DeadLetterOptions = {}): Promise<StoredMessage[]> {
+    return deadLetters(this.#calls, group, options)
+  }
+
+  /** Delivers those dead letters again, to this group only and with all their retries. Resolves with how many. */
+  redrive(group: string, options: DeadLetterOptions = {}): Promise<number> {
+    return redrive(this.#calls, group, options)
   }
 
   close(): Promise<void> {
@@ -92,74 +94,5 @@ export class Admin implements AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close()
-  }
-
-  /** Those that any name server knows, since one that has just restarted may know only some. */
-  async #brokers(): Promise<BrokerAddress[]> {
-    const known = await this.#onEveryNameServer((address) => this.#calls.brokersAt(address))
-    return [...new Map(known.flat().map((broker) => [broker.brokerName, broker])).values()]
-  }
-
-  async #put(topic: string, changes: Partial<TopicConfig>, brokers: BrokerAddress[]): Promise<void> {
-    const putOn = async (broker: BrokerAddress): Promise<[string, TopicConfig]> => {
-      const { body } = await this.#calls.askBroker(broker, 'getAllTopics', {})
-      const config = { ...(body.topicConfigTable.get(topic) ?? topicConfig(topic, DEFAULT_TOPIC_QUEUES)), ...changes }
-      await this.#calls.askBroker(broker, 'putTopic', { ...config, topic, defaultTopic: TEMPLATE_TOPIC })
-      return [broker.brokerName, config]
-    }
-    const configs = await Promise.all(brokers.map(putOn))
-    const lagging = await this.#onEveryNameServer((address) => this.#awaitRoute(address, topic, configs))
-    const late = lagging.find((problem) => problem !== undefined)
-    if (late)
-      throw new SkiffError('TIMEOUT', `The brokers have ${quote(topic)}, but ${late}. Check their --nameserver.`)
-  }
-
-  /** Returns what is still missing when the time is up. */
-  async #awaitRoute(address: string, topic: string, configs: [string, TopicConfig][]): Promise<string | undefined> {
-    const { clock, timeoutMs } = this.#calls
-    const deadlineMs = clock.nowMs() + timeoutMs
-    while (true) {
-      const routed = (await unlessMissing(this.#calls.at(address, 'getRoute', { topic })))?.body.queueDatas ?? []
-      const [missing] =
-        configs.find(
-          ([name, config]) =>
-            !routed.some((data) => data.brokerName === name && data.writeQueueNums === config.writeQueueNums),
-        ) ?? []
-      if (missing === undefined) return undefined
-      if (clock.nowMs() >= deadlineMs) return `the name server at ${address} has not heard so from ${missing}`
-      await pause(clock, ROUTE_CHECK_PERIOD_MS)
-    }
-  }
-
-  /** One that is down is passed over: brokers tell it everything when it returns. */
-  async #onEveryNameServer<Result>(work: (address: string) => Promise<Result>): Promise<Result[]> {
-    this.#calls.checkOpen()
-    const failures = new Map<string, unknown>()
-    const results: Result[] = []
-    const on = (address: string): Promise<unknown> =>
-      work(address).then(
-        (result) => results.push(result),
-        (error: unknown) => failures.set(address, error),
-      )
-    await Promise.all(this.#calls.nameServers.addresses.map(on))
-    if (results.length === 0) throw noNameServer(failures)
-    return results
-  }
-}
-
-function checkName(topic: string): void {
-  const problem = topicNameProblem(
-    checked(v.object({ topic: v.string('a string') }), { topic }, 'INVALID_OPTION').topic,
-  )
-  if (problem) throw new SkiffError('INVALID_OPTION', problem)
-}
-
-function checkedChanges(topic: string, options: TopicOptions): Partial<TopicConfig> {
-  checkName(topic)
-  const { queues, permission, ordered } = checked(topicSchema, options, 'INVALID_OPTION')
-  return {
-    ...(queues !== undefined && { readQueueNums: queues, writeQueueNums: queues }),
-    ...(permission !== undefined && { perm: PERMS[permission] }),
-    ...(ordered !== undefined && { order: ordered }),
   }
 }

@@ -1,6 +1,7 @@
 import {
   messageOf,
   quote,
+  Refusal,
   systemClock,
   type Clock,
   type CommandName,
@@ -12,7 +13,7 @@ import { ConnectionPool } from '@skiffmq/remoting'
 import * as v from 'valibot'
 import { connectEntries, nameServerAddresses, type ConnectOptions } from '../connect-options.ts'
 import { checked, SkiffError } from '../errors.ts'
-import { errorCodeOf, NameServers } from '../routes/name-servers.ts'
+import { errorCodeOf, NameServers, noNameServer } from '../routes/name-servers.ts'
 import { masterAddresses } from '../routes/send-route.ts'
 
 export interface BrokerAddress {
@@ -76,6 +77,34 @@ export class ClusterCalls {
     return mastersOf({ brokerDatas: [...body.brokerAddrTable.values()] })
   }
 
+  /** Those that any name server knows, since one that has just restarted may know only some. */
+  async allBrokers(): Promise<BrokerAddress[]> {
+    const known = await this.onEveryNameServer((address) => this.brokersAt(address))
+    return [...new Map(known.flat().map((broker) => [broker.brokerName, broker])).values()]
+  }
+
+  /** The same, but it is an error if there are none. */
+  async someBrokers(): Promise<BrokerAddress[]> {
+    const brokers = await this.allBrokers()
+    if (brokers.length > 0) return brokers
+    throw new SkiffError('NO_ROUTE', 'No broker is registered. Start one, and try again.')
+  }
+
+  /** One that is down is passed over: brokers tell it everything when it returns. */
+  async onEveryNameServer<Result>(work: (address: string) => Promise<Result>): Promise<Result[]> {
+    this.checkOpen()
+    const failures = new Map<string, unknown>()
+    const results: Result[] = []
+    const on = (address: string): Promise<unknown> =>
+      work(address).then(
+        (result) => results.push(result),
+        (error: unknown) => failures.set(address, error),
+      )
+    await Promise.all(this.nameServers.addresses.map(on))
+    if (results.length === 0) throw noNameServer(failures)
+    return results
+  }
+
   checkOpen(): void {
     if (this.#closed) throw new SkiffError('CLOSED', 'This client is closed. Connect a new one.')
   }
@@ -83,6 +112,16 @@ export class ClusterCalls {
   close(): Promise<void> {
     this.#closed = true
     return this.#pool.close()
+  }
+}
+
+/** Undefined where the server refused with this response code. */
+export async function unlessRefused<Answer>(code: number, answer: Promise<Answer>): Promise<Answer | undefined> {
+  try {
+    return await answer
+  } catch (error) {
+    if (error instanceof SkiffError && error.cause instanceof Refusal && error.cause.code === code) return undefined
+    throw error
   }
 }
 

@@ -2,6 +2,7 @@ import {
   messageOf,
   Refusal,
   ResponseCode,
+  type Backlog,
   type BrokerControl,
   type BrokerState,
   brokerControlSchema,
@@ -11,12 +12,15 @@ import {
   type NameServerAction,
   type ReplyOf,
   type RequestOf,
+  retryScheduleSchema,
+  timeStepSchema,
 } from '@skiffmq/protocol'
 import { CallFailure } from '@skiffmq/remoting'
 import type { ConnectOptions } from '../connect-options.ts'
 import { checked, SkiffError } from '../errors.ts'
 import { noNameServer } from '../routes/name-servers.ts'
 import { ClusterCalls } from './cluster-calls.ts'
+import { checkGroupName } from './group-admin.ts'
 
 /** A restart has a process to start and a log to recover. */
 export const CONTROL_TIMEOUT_MS = 30_000
@@ -62,6 +66,21 @@ export class ControlClient {
 
   async readMessages(topic: string, cursor: string | undefined): Promise<MessagePage> {
     return (await this.#ask(this.nameServers, 'readMessages', { topic, cursor })).body
+  }
+
+  async readBacklog(group: string): Promise<Backlog> {
+    checkGroupName(group)
+    return (await this.#ask(this.nameServers, 'readBacklog', { group })).body
+  }
+
+  async advanceTime(ms: number): Promise<void> {
+    await this.#ask(this.nameServers, 'advanceTime', { body: checked(timeStepSchema, { ms }, 'INVALID_OPTION') })
+  }
+
+  async setRetryDelays(delaysMs: readonly number[] | undefined): Promise<void> {
+    await this.#ask(this.nameServers, 'setRetryDelays', {
+      body: checked(retryScheduleSchema, { delaysMs }, 'INVALID_OPTION'),
+    })
   }
 
   close(): Promise<void> {

@@ -10,10 +10,12 @@ import { SkiffError } from '../errors.ts'
 import { isMissingTopic } from '../routes/name-servers.ts'
 import type { BrokerAddress, ClusterCalls } from './cluster-calls.ts'
 
+/** Apache's brokers have this group from the start. */
+export const TOOLS_GROUP = 'TOOLS_CONSUMER'
+
 /** A plain pull: it names its own subscription, does not wait, and commits nothing. */
 const PLAIN_PULL = {
-  // Apache's brokers have this group from the start, for tools.
-  consumerGroup: 'TOOLS_CONSUMER',
+  consumerGroup: TOOLS_GROUP,
   sysFlag: 4,
   subscription: '*',
   expressionType: 'TAG',
@@ -55,10 +57,11 @@ export class QueueCursor {
     while (this.#page.length === 0 && this.#nextOffset < this.#endOffset) {
       const pulled = await this.#pull()
       this.#endOffset = Math.min(this.#endOffset, pulled.maxOffset)
-      this.#page = decodeRecords(pulled.records)
+      this.#page = decodeRecords(pulled.records).filter(({ queueOffset }) => queueOffset < this.#endOffset)
       if (pulled.nextBeginOffset === this.#nextOffset) return
       // A queue that ends before our place belongs to a topic that was deleted and made again.
-      this.#nextOffset = pulled.maxOffset < this.#nextOffset ? pulled.minOffset : pulled.nextBeginOffset
+      this.#nextOffset =
+        pulled.maxOffset < this.#nextOffset ? pulled.minOffset : Math.min(pulled.nextBeginOffset, this.#endOffset)
     }
   }
 
@@ -75,8 +78,12 @@ export class QueueCursor {
     }
   }
 
+  takeRecord(): MessageRecord | undefined {
+    return this.#page.shift()
+  }
+
   take(): StoredMessage | undefined {
-    const record = this.#page.shift()
+    const record = this.takeRecord()
     return record && storedMessage(record, this.queue.brokerName)
   }
 }

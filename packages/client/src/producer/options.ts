@@ -13,7 +13,7 @@ import * as v from 'valibot'
 import { connectEntries, durationMs, nameServerAddresses, type ConnectOptions } from '../connect-options.ts'
 import { checked, SkiffError } from '../errors.ts'
 import { FAULT_TABLES, type FaultTable } from '../selection/penalties.ts'
-import type { SendHooks, SendOptions } from './types.ts'
+import type { SendHooks, SendOptions, TransactionChecker } from './types.ts'
 
 export interface ProducerOptions extends ConnectOptions {
   /** `skiffmq-producer` by default. */
@@ -51,6 +51,8 @@ export interface ProducerOptions extends ConnectOptions {
   /** Marks the topics that this producer creates as a unit's. Off by default. */
   unitMode?: boolean | undefined
   hooks?: SendHooks | undefined
+  /** Needed for `sendInTransaction`. Any producer of the group may be asked about any of its transactions. */
+  checkTransaction?: TransactionChecker | undefined
 }
 
 const flag = (fallback: boolean): v.GenericSchema<boolean | undefined, boolean> =>
@@ -99,6 +101,7 @@ const producerSchema = v.strictObject(
     defaultTopic: v.optional(v.string('a string'), TEMPLATE_TOPIC),
     defaultTopicQueues: v.optional(integerFrom(1, QUEUES_PER_TOPIC_MAX), DEFAULT_TOPIC_QUEUES),
     unitMode: flag(false),
+    checkTransaction: callback<TransactionChecker>(),
     hooks: v.optional(
       v.strictObject({ before: callback<SendHooks['before']>(), after: callback<SendHooks['after']>() }),
       {},

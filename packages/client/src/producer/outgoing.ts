@@ -91,6 +91,14 @@ export function packMessage(message: Message, packing: Packing, orderingKey?: st
   }
 }
 
+export function packHalf(message: Message, packing: Packing, orderingKey?: string): Outgoing {
+  const { properties } = checked(messageSchema, message, 'INVALID_MESSAGE')
+  const half = { ...message, properties: { ...properties, [Property.TRANSACTION_PREPARED]: 'true' } }
+  const outgoing = packMessage(half, packing, orderingKey)
+  if (outgoing.type === 'delayed') throw invalid('RocketMQ cannot delay a transactional message. Leave the delay out.')
+  return { ...outgoing, message, messages: [message] }
+}
+
 export function packBatch(messages: readonly Message[], packing: Packing, orderingKey?: string): Outgoing {
   const given: unknown = messages
   const [message] = Array.isArray(given) ? messages : []

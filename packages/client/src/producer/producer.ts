@@ -4,11 +4,12 @@ import { SkiffError } from '../errors.ts'
 import type { Fault } from '../selection/faults.ts'
 import { compressed } from './compress.ts'
 import { checkedSendOptions, producerSettings, type ProducerOptions, type ProducerSettings } from './options.ts'
-import { packBatch, packMessage, type Outgoing } from './outgoing.ts'
+import { packBatch, packHalf, packMessage, type Outgoing } from './outgoing.ts'
 import { pinOf } from './pin.ts'
 import { openTransport, pipeline, type Pipeline, type Surroundings } from './pipeline.ts'
 import { runSend } from './send-call.ts'
-import type { Message, SendMode, SendOptions, SendResult } from './types.ts'
+import { Transactions, type LocalTransaction } from './transactions.ts'
+import type { Message, SendMode, SendOptions, SendResult, TransactionResult } from './types.ts'
 
 /** Gets an error or a result, exactly once, and never before `sendWithCallback` has returned. */
 export type SendCallback = (error: SkiffError | null, sent?: SendResult) => void
@@ -17,6 +18,7 @@ export type SendCallback = (error: SkiffError | null, sent?: SendResult) => void
 export class Producer extends EventEmitter<{ fault: [fault: Fault] }> implements AsyncDisposable {
   readonly #settings: ProducerSettings
   readonly #pipeline: Pipeline
+  readonly #transactions: Transactions | undefined
   #inFlight = 0
   #onIdle: (() => void) | undefined
   #closing: Promise<void> | undefined
@@ -35,6 +37,8 @@ export class Producer extends EventEmitter<{ fault: [fault: Fault] }> implements
   private constructor(settings: ProducerSettings, surroundings: Surroundings) {
     super()
     this.#settings = settings
+    this.#transactions =
+      settings.checkTransaction && new Transactions(settings, settings.checkTransaction, surroundings.clock)
     this.#pipeline = pipeline(settings, surroundings, (fault) => {
       if (this.#closing) return
       settings.logger.info(
@@ -73,6 +77,28 @@ export class Producer extends EventEmitter<{ fault: [fault: Fault] }> implements
     await this.#send('oneway', packMessage, message, options)
   }
 
+  /**
+   * Sends a half message, which no consumer sees, then runs `work`, and commits or rolls back as that says. If `work`
+   * throws, so does this, and the broker later asks `checkTransaction` what happened.
+   */
+  async sendInTransaction(message: Message, work: LocalTransaction, options?: SendOptions): Promise<TransactionResult> {
+    if (!this.#transactions) {
+      const remedy = 'Give the producer a checkTransaction, which brokers ask when they get no verdict.'
+      throw new SkiffError('INVALID_OPTION', `This producer cannot send in a transaction. ${remedy}`)
+    }
+    if (typeof work !== 'function') throw new SkiffError('INVALID_OPTION', 'The second argument must be a function.')
+    const sending = this.#send('sync', packHalf, message, options) as Promise<SendResult>
+    // The send counts itself, and this keeps the count up until the verdict is told.
+    this.#inFlight++
+    try {
+      const sent = await sending
+      const address = this.#pipeline.routes.cached(sent.queue.topic)?.route.addresses.get(sent.queue.brokerName)
+      return await this.#transactions.decide(sent, address ?? '', work)
+    } finally {
+      if (--this.#inFlight === 0) this.#onIdle?.()
+    }
+  }
+
   /** Every broker that has been tried, by name, and whether it is avoided. */
   faults(): Fault[] {
     return this.#pipeline.faults.list()
@@ -83,7 +109,7 @@ export class Producer extends EventEmitter<{ fault: [fault: Fault] }> implements
     this.#closing ??= new Promise<void>((resolve) => {
       this.#onIdle = resolve
       if (this.#inFlight === 0) resolve()
-    }).then(() => this.#pipeline.close())
+    }).then(async () => void (await Promise.all([this.#pipeline.close(), this.#transactions?.close()])))
     return this.#closing
   }
 

@@ -1,4 +1,4 @@
-import type { Queue } from '@skiffmq/protocol'
+import type { Queue, StoredMessage } from '@skiffmq/protocol'
 import type { Attempt } from '../errors.ts'
 
 export interface Message {
@@ -67,4 +67,17 @@ export interface SendContext {
 export interface SendHooks {
   before?: ((context: SendContext) => unknown) | undefined
   after?: ((context: SendContext) => unknown) | undefined
+}
+
+/** What became of a local transaction. After `unknown`, the broker asks again later. */
+export type Verdict = 'commit' | 'rollback' | 'unknown'
+
+/** Answers a broker that asks about a half message. One that throws counts as `unknown`. */
+export type TransactionChecker = (message: StoredMessage) => Verdict | Promise<Verdict>
+
+/** `queueOffset` means nothing here: the message gets its place when it is committed. */
+export interface TransactionResult extends SendResult {
+  verdict: Verdict
+  /** Whether the broker has confirmed a commit or rollback. If not, it asks `checkTransaction` later. */
+  settled: boolean
 }

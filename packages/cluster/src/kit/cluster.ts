@@ -50,6 +50,11 @@ export interface WaitOptions {
   where?: ((message: StoredMessage) => boolean) | undefined
 }
 
+export interface ConsumedOptions extends MessagesOptions {
+  /** 4000 by default. */
+  timeoutMs?: number | undefined
+}
+
 /** A running cluster, however it was started. */
 export interface Cluster extends AsyncDisposable {
   /** For clients: `host:port`, or several joined by `;`. */
@@ -62,7 +67,16 @@ export interface Cluster extends AsyncDisposable {
   messages(topic: string, options?: MessagesOptions): Promise<StoredMessage[]>
   /** Resolves with all the messages once there are enough. On a timeout, the error says what did arrive. */
   waitForMessages(topic: string, options?: WaitOptions): Promise<StoredMessage[]>
-  /** Heals, revives and drops every message. Topics and connections stay, and no offset goes back. */
+  /**
+   * Resolves once the group has committed every message of its topics, and has no retry due within a second. On a
+   * timeout, the error says where it is behind.
+   */
+  waitForConsumed(group: string, options?: ConsumedOptions): Promise<void>
+  /** Moves the clock of delays, retries and transaction checks, and no other. Resolves once what fell due is stored. */
+  advanceTime(ms: number): Promise<void>
+  /** Sets the wait before each retry from now on. The last repeats. Without a list: RocketMQ's 10 s to 2 h. */
+  setRetryDelays(delaysMs?: readonly number[]): Promise<void>
+  /** Heals, revives and drops every message, waiting ones too. Topics and connections stay, and no offset goes back. */
   reset(): Promise<void>
   /** Stops what was started for it. After `connectCluster`, it only detaches. */
   close(): Promise<void>

@@ -2,6 +2,7 @@ import { SkiffError } from '@skiffmq/client'
 import { ControlClient } from '@skiffmq/client/internal'
 import { quote, type BrokerControl, type NameServerAction } from '@skiffmq/protocol'
 import type { BrokerHandle, Cluster, NameServerHandle } from './cluster.ts'
+import { groupConsumed } from './group-consumed.ts'
 import { allMessages, awaitMessages } from './topic-messages.ts'
 
 /** Takes control of a cluster that is running already. The address defaults to `NAMESRV_ADDR`, then 127.0.0.1:9876. */
@@ -29,6 +30,9 @@ export async function attach(
     brokers: async () => (await client.state()).brokers,
     messages: (topic, options = {}) => allMessages(client, topic, options),
     waitForMessages: (topic, options = {}) => awaitMessages(client, topic, options),
+    waitForConsumed: (group, options = {}) => groupConsumed(client, group, options),
+    advanceTime: (ms) => client.advanceTime(ms),
+    setRetryDelays: (delaysMs) => client.setRetryDelays(delaysMs),
     reset: () => client.reset(),
     close,
     [Symbol.asyncDispose]: close,

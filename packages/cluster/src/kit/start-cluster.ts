@@ -1,6 +1,6 @@
 import type { TopicOptions } from '@skiffmq/client'
 import { checked, loggerSchema } from '@skiffmq/client/internal'
-import { integerFrom, type Logger } from '@skiffmq/protocol'
+import { integerFrom, retryDelaysSchema, type Logger } from '@skiffmq/protocol'
 import * as v from 'valibot'
 import { BROKERS_MAX } from '../layout.ts'
 import { startLocalCluster } from '../local-cluster.ts'
@@ -23,6 +23,8 @@ export interface ClusterOptions {
   /** Whether a send creates its topic. On by default. */
   autoCreate?: boolean | undefined
   flush?: 'async' | 'sync' | undefined
+  /** The wait before each retry, in place of RocketMQ's 10 s to 2 h. The last repeats. */
+  retryDelaysMs?: readonly number[] | undefined
   /** A folder to keep messages in, which stays afterwards. */
   data?: string | undefined
   /** For the servers' logs: a pino logger, or `console`. */
@@ -42,6 +44,7 @@ const optionsSchema = v.strictObject(
     mode: v.optional(v.picklist(['in-process', 'processes'], '"in-process" or "processes"'), 'in-process'),
     autoCreate: v.optional(v.boolean('true or false')),
     flush: v.optional(v.picklist(['async', 'sync'], '"async" or "sync"')),
+    retryDelaysMs: v.optional(retryDelaysSchema),
     data: v.optional(v.string('a path')),
     logger: loggerSchema,
   },

@@ -105,6 +105,11 @@ export const brokerOrderSchema = oneOf<BrokerOrder>({
   'retry-delays': { delaysMs: v.optional(retryDelaysSchema) },
 })
 
+/** Ten years at most. */
+export const timeStepSchema = v.strictObject({ ms: integerFrom(0, 3650 * 86_400_000) }, 'a JSON object')
+/** Without delays: RocketMQ's. */
+export const retryScheduleSchema = v.strictObject({ delaysMs: v.optional(retryDelaysSchema) }, 'a JSON object')
+
 const report = {
   state: v.picklist(['up', 'frozen', 'killed', 'unreachable']),
   partitioned: v.boolean(),

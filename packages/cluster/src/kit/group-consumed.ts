@@ -1,0 +1,16 @@
+import { SkiffError } from '@skiffmq/client'
+import { awaitConsumed, checked, type ControlClient } from '@skiffmq/client/internal'
+import { integerFrom, systemClock as clock } from '@skiffmq/protocol'
+import * as v from 'valibot'
+import type { ConsumedOptions } from './cluster.ts'
+
+const optionsSchema = v.strictObject(
+  { timeoutMs: v.optional(integerFrom(0, 2 ** 31 - 1), 4000), partial: v.optional(v.boolean('true or false'), false) },
+  'an object',
+)
+
+export async function groupConsumed(client: ControlClient, group: string, options: ConsumedOptions): Promise<void> {
+  const wait = { ...checked(optionsSchema, options, 'INVALID_OPTION'), group, clock }
+  const { backlog, problem } = await awaitConsumed(() => client.readBacklog(group), wait)
+  if (problem !== undefined) throw new SkiffError(backlog.broadcasts ? 'INVALID_OPTION' : 'TIMEOUT', problem)
+}
