@@ -93,9 +93,8 @@ export function groupPuller(broker: Parts): GroupPull {
     }
   }
 
-  function read(queue: GroupQueue, request: RequestOf<'pull'>, filter: Filter | undefined): Pulled {
+  function read(queue: GroupQueue, request: RequestOf<'pull'>, filter: Filter | undefined, resetTo?: number): Pulled {
     const { queueOffset, maxMsgNums, maxMsgBytes = PULL_BYTES_MAX } = request
-    const resetTo = offsets.takeReset(queue)
     const count = resetTo === undefined ? Math.max(1, Math.min(maxMsgNums, PULL_COUNT_MAX)) : 0
     // Go's client sends 0 for no limit.
     const bytes = maxMsgBytes > 0 ? Math.min(maxMsgBytes, PULL_BYTES_MAX) : PULL_BYTES_MAX
@@ -117,8 +116,10 @@ export function groupPuller(broker: Parts): GroupPull {
 
     const suspendMs = sysFlag & PullFlag.SUSPEND ? Math.min(request.suspendTimeoutMillis, SUSPEND_MS_MAX) : 0
     const deadlineMs = clock.nowMs() + suspendMs
-    for (let mayWait = true; ;) {
-      const pulled = read(queue, request, await filterOf(request))
+    for (let mayWait = true, isFresh = true; ; isFresh = false) {
+      const filter = await filterOf(request)
+      // A held pull may be one that a queue's last owner left behind. It ends empty, and a live member asks again.
+      const pulled = read(queue, request, filter, isFresh ? offsets.takeReset(queue) : undefined)
       if (pulled.status !== 'NO_NEW_MSG' || !mayWait || clock.nowMs() >= deadlineMs) return pulled
       mayWait = await waits.until(queueKey(topic, queueId), group, deadlineMs - clock.nowMs())
       await gate.opened
