@@ -49,6 +49,19 @@ test('bad flags give status 2, and a cluster that is down gives 1', async () => 
   expect(await run('-n', '127.0.0.1:1')).toMatchObject(outcome(1, 'No name server answered'))
 })
 
+test('a consumer keeps its process alive until it is closed, and prints nothing', async () => {
+  const { env } = await setUp()
+  const program = `
+    import { Consumer } from 'skiffmq'
+    const topics = { orders: '*', missing: '*' }
+    const consumer = await Consumer.connect({ group: 'billing', topics, from: 'earliest', ordered: true,
+      timeoutMs: 3_600_000, closeTimeoutMs: 3_600_000, redeliveryDelayMs: 3_600_000, routePollMs: 3_600_000 })
+    await new Promise((resolve) => consumer.start(() => { resolve(); throw Object.create(null) }))
+    await consumer.close()`
+  const { ended } = startNode(['--input-type=module', '-e', program], { env })
+  expect(await ended).toMatchObject({ code: 0, stdout: '', stderr: '' })
+})
+
 test('a member that is killed in mid-stream loses nothing, and the next keeps the order', async () => {
   const { env } = await setUp()
   const program = `

@@ -59,33 +59,31 @@ async function consumeInGroup(topic: string, group: string, flags: Flags): Promi
   const report = problemReporter()
   let hasJoined = false
   // Until then a failure ends the command, which says why.
-  const logger = { ...silentLogger, warn: (_: object, text: string) => void (hasJoined && report(text)) }
+  function warn(_fields: object, text: string): void {
+    if (hasJoined) report(text)
+  }
+  const options = { ...connectOptions(flags), group, from, ordered, logger: { ...silentLogger, warn } }
   const topics = { [topic]: sql === undefined ? tags : { sql } }
 
-  await closing(
-    Consumer.connect({ ...connectOptions(flags), group, topics, from, ordered, logger }),
-    async (consumer) => {
-      const signal = stopSignal()
-      signal.addEventListener('abort', () => void consumer.close())
-      await consumer.start().catch((error: unknown) => {
-        if (!signal.aborted) throw error
-      })
-      if (signal.aborted) return
-      hasJoined = true
-      if (consumer.queues().length === 0) {
-        console.error(
-          `skiffmq: waiting. The topic does not exist yet, or other members of ${group} have all its queues.`,
-        )
-      }
+  await closing(Consumer.connect({ ...options, topics }), async (consumer) => {
+    const signal = stopSignal()
+    signal.addEventListener('abort', () => void consumer.close())
+    await consumer.start().catch((error: unknown) => {
+      if (!signal.aborted) throw error
+    })
+    if (signal.aborted) return
+    hasJoined = true
+    if (consumer.queues().length === 0) {
+      console.error(`skiffmq: waiting. The topic does not exist yet, or other members of ${group} have all its queues.`)
+    }
 
-      let left = flags.count ?? Infinity
-      for await (const message of consumer) {
-        if (!(await print(message, flags))) return
-        consumer.ack(message)
-        if (--left === 0) return
-      }
-    },
-  )
+    let left = flags.count ?? Infinity
+    for await (const message of consumer) {
+      if (!(await print(message, flags))) return
+      consumer.ack(message)
+      if (--left === 0) return
+    }
+  })
 }
 
 /** Says each problem once. */

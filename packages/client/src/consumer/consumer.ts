@@ -3,7 +3,7 @@ import { quote, systemClock, type Clock, type Queue } from '@skiffmq/protocol'
 import { outwardHost } from '@skiffmq/remoting'
 import { SkiffError } from '../errors.ts'
 import { Member } from './member.ts'
-import { checkSeek, consumerSettings, type ConsumerOptions } from './options.ts'
+import { checkSeek, consumerSettings, HANDLER_WAIT_MS, LOOP_WAIT_MS, type ConsumerOptions } from './options.ts'
 import { Outlet } from './outlet.ts'
 import { messageLoop, runHandler } from './takers.ts'
 import { queueKey, type Context, type MessageHandler, type ReceivedMessage, type StartingPoint } from './types.ts'
@@ -114,7 +114,8 @@ export class Consumer implements AsyncDisposable, AsyncIterable<ReceivedMessage>
   /** Delivers no more, waits for running handlers, commits, and leaves the group. So a handler must not await it. */
   close(): Promise<void> {
     this.#outlet.close()
-    return (this.#closing ??= this.#member?.leave() ?? Promise.resolve())
+    const { closeTimeoutMs = this.#takenBy === 'a loop' ? LOOP_WAIT_MS : HANDLER_WAIT_MS } = this.#context
+    return (this.#closing ??= this.#member?.leave(closeTimeoutMs) ?? Promise.resolve())
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -130,7 +131,7 @@ export class Consumer implements AsyncDisposable, AsyncIterable<ReceivedMessage>
     try {
       await member.join()
     } catch (error) {
-      await member.leave()
+      await member.leave(0)
       this.#member = this.#joining = undefined
       this.#checkOpen()
       throw error

@@ -24,7 +24,10 @@ export async function enrol(context: Context, store: OffsetStore, links: BrokerL
   const refusal = failures.find(({ code }) => code === 'REFUSED' || code === 'INVALID_OPTION')
   if (refusal) throw refusal
   const [cause] = failures
-  if (!cause || failures.length < links.length) return
+  if (!cause || failures.length < links.length) {
+    for (const { message } of failures) context.logger.warn({}, `Started without ${message}`)
+    return
+  }
   const remedy = 'Check that they are up (skiffmq status), and that their addresses can be reached from here.'
   throw new SkiffError(cause.code, `No broker answered (${failures.map(messageOf).join('; ')}). ${remedy}`, { cause })
 }

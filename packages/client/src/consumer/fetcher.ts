@@ -1,4 +1,4 @@
-import { ResponseCode } from '@skiffmq/protocol'
+import { pause, ResponseCode } from '@skiffmq/protocol'
 import { Backlog, type Room } from './backlog.ts'
 import { refusalCode } from './broker-link.ts'
 import { offsetAt, type OffsetStore } from './offsets.ts'
@@ -6,6 +6,8 @@ import { Pacer } from './pacer.ts'
 import { pull, type Pulled, type Source } from './pull.ts'
 import { Trouble } from './trouble.ts'
 import type { Context } from './types.ts'
+
+const EMPTY_PULL_GAP_MS = 20
 
 export interface FetchEvents {
   mayFetch(): boolean
@@ -106,21 +108,25 @@ export class Fetcher {
   }
 
   async #fetch(backlog: Backlog, room: Room, pacer: Pacer, isCurrent: () => boolean): Promise<void> {
+    const { clock } = this.#context
     const asked = backlog.nextOffset
+    const askedAtMs = clock.nowMs()
     const pulled = await pull(this.#context, this.#source, asked, room)
     const movedTo = pulled.status === 'OFFSET_ILLEGAL' ? await this.#placeAfter(asked, pulled) : undefined
     if (!isCurrent()) return
     this.#trouble.clear()
     if (movedTo !== undefined && (movedTo !== asked || backlog.size > 0)) {
       this.#context.logger.info(this.#source.queue, `The broker moved the offset from ${asked} to ${movedTo}`)
-      return this.moveTo(movedTo)
+      this.moveTo(movedTo)
+      return
     }
     backlog.add(pulled.records, pulled.nextBeginOffset, this.#context.prefetchBytes)
     this.dropBelow(pulled.minOffset)
     this.#events.onChange()
+    pacer.reset()
     // A broker that does not hold pulls must not be asked without a pause.
-    if (pulled.nextBeginOffset === asked) await pacer.backOff(20)
-    else pacer.reset()
+    const restMs = askedAtMs + EMPTY_PULL_GAP_MS - clock.nowMs()
+    if (pulled.nextBeginOffset === asked && restMs > 0) await pause(clock, restMs)
   }
 
   /** A queue that ends before our place, and has no offset of ours, was made anew: all in it is news. */

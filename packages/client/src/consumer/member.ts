@@ -6,6 +6,7 @@ import { shareOf } from './deal.ts'
 import { enrol } from './enrol.ts'
 import { memberIds } from './member-ids.ts'
 import { offsetStore, type OffsetStore } from './offsets.ts'
+import { HANDLER_WAIT_MS } from './options.ts'
 import type { Outlet } from './outlet.ts'
 import { QueueFeed } from './queue-feed.ts'
 import { RouteWatch } from './route-watch.ts'
@@ -52,12 +53,12 @@ export class Member {
   }
 
   /** Membership ends last, so that the others take over from what was committed. */
-  async leave(): Promise<void> {
-    const { clock, closeTimeoutMs } = this.#context
+  async leave(waitMs: number): Promise<void> {
+    const { clock } = this.#context
     this.#state = 'leaving'
     const feeds = [...this.#feeds.values()]
     const left = Promise.all(feeds.map((feed) => feed.leave()))
-    await Promise.all([this.#routes.close(), settlesWithin(clock, closeTimeoutMs, left)])
+    await Promise.all([this.#routes.close(), settlesWithin(clock, waitMs, left)])
     for (const feed of feeds) feed.stopWaiting()
     await left
     for (const link of this.#links.values()) this.#closeLink(link)
@@ -126,7 +127,7 @@ export class Member {
   }
 
   async #drop(feed: QueueFeed): Promise<void> {
-    const { clock, closeTimeoutMs, ordered } = this.#context
+    const { clock, closeTimeoutMs = HANDLER_WAIT_MS, ordered } = this.#context
     // Only order is worth waiting for a handler without end.
     if (!ordered && !(await settlesWithin(clock, closeTimeoutMs, feed.leave()))) feed.stopWaiting()
     await feed.leave()

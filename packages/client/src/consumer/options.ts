@@ -40,11 +40,15 @@ export interface ConsumerOptions extends ConnectOptions {
   prefetch?: number | undefined
   /** The same in bytes. 4 MiB by default. */
   prefetchBytes?: number | undefined
-  /** How long `close` waits for running handlers. 30000 by default. */
+  /** How long `close` waits for running handlers (30000 by default), or for a loop to ask again (3000). */
   closeTimeoutMs?: number | undefined
   /** 5000 by default. */
   routePollMs?: number | undefined
 }
+
+export const HANDLER_WAIT_MS = 30_000
+/** Shorter, since whoever took a message from an iterator may never ask for another. */
+export const LOOP_WAIT_MS = 3000
 
 const STARTING_POINTS = '"earliest", "latest" or a valid Date'
 const startingPoints = [v.literal('earliest'), v.literal('latest'), v.date()] as const
@@ -68,7 +72,7 @@ const consumerSchema = v.strictObject(
     redeliveryDelayMs: v.optional(integerFrom(0, 2 ** 31 - 1), 1000),
     prefetch: v.optional(integerFrom(1, 65_535), 256),
     prefetchBytes: v.optional(integerFrom(1, 1024 * MiB), 4 * MiB),
-    closeTimeoutMs: v.optional(durationMs, 30_000),
+    closeTimeoutMs: v.optional(durationMs),
     routePollMs: v.optional(durationMs, 5000),
   },
   'an object',

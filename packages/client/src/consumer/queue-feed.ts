@@ -1,4 +1,5 @@
-import { messageOf, quote, settlesWithin, type Queue } from '@skiffmq/protocol'
+import { inspect } from 'node:util'
+import { quote, settlesWithin, type Queue } from '@skiffmq/protocol'
 import { SkiffError } from '../errors.ts'
 import type { Backlog, Fetched } from './backlog.ts'
 import { QueueLock, UNLOCKED, type Claim } from './claim.ts'
@@ -140,7 +141,10 @@ export class QueueFeed {
       },
       failed: (err) => {
         void this.#redelivery.arrange(backlog, fetched).then(end)
-        this.#context.logger.warn({ err, messageId }, `The handler failed: ${messageOf(err)}`)
+        this.#context.logger.warn(
+          { err, messageId },
+          `The handler failed: ${err instanceof Error ? err.message : inspect(err)}`,
+        )
       },
     }
   }

@@ -42,16 +42,21 @@ export class Redelivery {
 
     if (isLast && broadcast) {
       logger.error(where, 'Skipped a message that kept failing: a broadcast has no dead-letter topic')
-      return backlog.settle(fetched)
+      backlog.settle(fetched)
+      return
     }
     const isForBroker = isLast || !(ordered || broadcast)
     if (isForBroker && (await this.#sendBack(fetched, isLast ? DEAD_LETTER : BY_SCHEDULE))) {
       if (isLast) logger.warn(where, 'A message that kept failing is now a dead letter')
-      return backlog.settle(fetched)
+      backlog.settle(fetched)
+      return
     }
 
     backlog.postpone(fetched)
-    if (isLast) return this.#later(SEND_BACK_AGAIN_MS, () => this.arrange(backlog, fetched))
+    if (isLast) {
+      this.#later(SEND_BACK_AGAIN_MS, () => this.arrange(backlog, fetched))
+      return
+    }
     // A broker that is down must not make a message use up its redeliveries any faster than this.
     this.#later(isForBroker ? Math.max(redeliveryDelayMs, SEND_BACK_AGAIN_MS) : redeliveryDelayMs, () => {
       fetched.redeliveries++
