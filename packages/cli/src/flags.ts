@@ -1,6 +1,6 @@
 // Flags that several commands share, and parsers for their values.
 import type { BrokerSettings } from '@skiffmq/broker'
-import { messageOf, parseAddressList } from '@skiffmq/protocol'
+import { DELAY_MS_MAX, messageOf, parseAddressList } from '@skiffmq/protocol'
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import { variableFor } from './environment.ts'
 
@@ -12,6 +12,23 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
 }
 
 export const portNumber = wholeNumber(0, 65_535)
+
+/** `10,100,1000`. */
+export function retryDelays(text: string): number[] {
+  const delaysMs = text.split(',').map((each) => wholeNumber(0, DELAY_MS_MAX)(each.trim()))
+  if (delaysMs.length > 100) throw new InvalidArgumentError('Give 100 delays at most. The last one repeats.')
+  return delaysMs
+}
+
+/** An ISO 8601 date or time, or ms since the epoch. `Date` alone would also make something of "1" or "May". */
+export function timeFrom(text: string): Date | undefined {
+  const time = /^\d{12,15}$/.test(text)
+    ? new Date(Number(text))
+    : /^\d{4}-\d\d-\d\d/.test(text)
+      ? new Date(text)
+      : undefined
+  return time && time.getTime() >= 0 ? time : undefined
+}
 
 /** For a flag that may be given again and again. */
 export function repeated<Item>(parse: (text: string) => Item | Item[]): (text: string, earlier?: Item[]) => Item[] {
@@ -70,7 +87,7 @@ export function externalPortFlag(): Option {
 
 export type BrokerFlags = Pick<
   BrokerSettings,
-  'flush' | 'autoCreate' | 'permission' | 'advertise' | 'advertiseExternal'
+  'flush' | 'autoCreate' | 'permission' | 'advertise' | 'advertiseExternal' | 'retryDelaysMs'
 > & { data?: string }
 
 export function brokerFlags(): Option[] {
@@ -81,6 +98,10 @@ export function brokerFlags(): Option[] {
       .default('async'),
     setting('--no-auto-create', 'refuse sends to topics that do not exist'),
     setting('--permission <permission>', 'r: read-only').choices(['rw', 'r']).default('rw'),
+    setting(
+      '--retry-delays-ms <list>',
+      'the wait before each retry, as in 10,100; the last repeats (default: 10 s to 2 h)',
+    ).argParser(retryDelays),
   ]
 }
 

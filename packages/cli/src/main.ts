@@ -6,7 +6,10 @@ import { description, version } from '../../../package.json'
 import { brokerCommand } from './commands/broker.ts'
 import { consumeCommand } from './commands/consume.ts'
 import { demoCommand } from './commands/demo.ts'
+import { dlqCommand } from './commands/dlq.ts'
 import { faultCommand } from './commands/fault.ts'
+import { groupCommand } from './commands/group.ts'
+import { messageCommand } from './commands/message.ts'
 import { nameServerCommand } from './commands/nameserver.ts'
 import { sendCommand } from './commands/send.ts'
 import { statusCommand } from './commands/status.ts'
@@ -28,6 +31,9 @@ async function main(): Promise<void> {
     sendCommand,
     consumeCommand,
     topicCommand,
+    groupCommand,
+    messageCommand,
+    dlqCommand,
     statusCommand,
     faultCommand,
   ]

@@ -1,9 +1,10 @@
 import { Consumer } from '@skiffmq/client'
 import { Inspector } from '@skiffmq/client/internal'
-import { bodyToText, messageToJson, silentLogger, type StoredMessage } from '@skiffmq/protocol'
+import { messageToJson, silentLogger, type StoredMessage } from '@skiffmq/protocol'
 import { Option, type Command } from 'commander'
 import { addOptions, clientFlags, connectOptions, wholeNumber, type ClientFlags } from '../flags.ts'
 import { closing, stopSignal } from '../lifetime.ts'
+import { messageLine } from '../message-line.ts'
 import { printable, printPaced, UsageError } from '../output.ts'
 
 interface Flags extends ClientFlags {
@@ -99,17 +100,5 @@ function problemReporter(): (text: string) => void {
 /** Gives false once there is no reader. */
 function print(message: StoredMessage, { raw, json }: Flags): Promise<boolean> {
   if (raw) return printPaced(message.body)
-  return printPaced(`${printable(json ? JSON.stringify(messageToJson(message)) : asText(message))}\n`)
-}
-
-function asText({ queue, queueOffset, tag, keys, body, compression }: StoredMessage): string {
-  const { body: text, encoding } = bodyToText(body)
-  const labels = [
-    tag && `tag=${tag}`,
-    keys.length > 0 && `keys=${keys.join(',')}`,
-    compression,
-    encoding !== 'utf8' && encoding,
-  ]
-  const shown = labels.filter((label) => typeof label === 'string').join(' ')
-  return `${queue.brokerName} queue ${queue.queueId} offset ${queueOffset}${shown && ` [${shown}]`}  ${text}`
+  return printPaced(`${printable(json ? JSON.stringify(messageToJson(message)) : messageLine(message))}\n`)
 }

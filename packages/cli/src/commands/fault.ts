@@ -8,7 +8,7 @@ import {
   type SendFault,
 } from '@skiffmq/protocol'
 import { Argument, Option, type Command } from 'commander'
-import { addOptions, clientFlags, connectOptions, wholeNumber, type ClientFlags } from '../flags.ts'
+import { addOptions, clientFlags, connectOptions, retryDelays, wholeNumber, type ClientFlags } from '../flags.ts'
 import { closing } from '../lifetime.ts'
 import { printJson, printLine, printTable } from '../output.ts'
 
@@ -68,6 +68,14 @@ export function faultCommand(program: Command): void {
       thenList(flags, (client) =>
         Promise.all(client.nameServers.map((address) => client.controlNameServer(address, action))),
       ),
+    )
+  add('advance-time', 'move the clock of delays, retries and transaction checks')
+    .argument('<ms>', 'by how long', wholeNumber(0, Number.MAX_SAFE_INTEGER))
+    .action((ms: number, flags: Flags) => thenList(flags, (client) => client.advanceTime(ms)))
+  add('retry-delays', 'set the wait before each retry')
+    .argument('[list]', "in ms, as in 10,100; the last repeats. Without it: RocketMQ's 10 s to 2 h", retryDelays)
+    .action((delaysMs: number[] | undefined, flags: Flags) =>
+      thenList(flags, (client) => client.setRetryDelays(delaysMs)),
     )
   add('reset', 'heal and revive everything, and drop all messages').action((flags: Flags) =>
     thenList(flags, (client) => client.reset()),

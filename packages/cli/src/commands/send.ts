@@ -1,8 +1,16 @@
 import { createReadStream } from 'node:fs'
 import { Producer, SkiffError, type SendResult } from '@skiffmq/client'
-import { BODY_BYTES_MAX, messageOf } from '@skiffmq/protocol'
+import { BODY_BYTES_MAX, DELAY_MS_MAX, messageOf } from '@skiffmq/protocol'
 import { InvalidArgumentError, Option, type Command } from 'commander'
-import { addOptions, clientFlags, connectOptions, repeated, transportFlag, type ClientFlags } from '../flags.ts'
+import {
+  addOptions,
+  clientFlags,
+  connectOptions,
+  repeated,
+  transportFlag,
+  wholeNumber,
+  type ClientFlags,
+} from '../flags.ts'
 import { inputLines } from '../input-lines.ts'
 import { closing } from '../lifetime.ts'
 import { printJson, printLine, UsageError } from '../output.ts'
@@ -13,6 +21,8 @@ interface Flags extends ClientFlags {
   key?: string[]
   property?: [string, string][]
   orderingKey?: string
+  delay?: number
+  delayLevel?: number
   transport: 'tcp' | 'http'
 }
 
@@ -28,6 +38,12 @@ export function sendCommand(program: Command): void {
     new Option('--key <key>', 'a key to look the message up by; may be repeated').argParser(repeated(String)),
     new Option('--property <name=value>', 'may be repeated').argParser(repeated((text) => [nameAndValue(text)])),
     new Option('--ordering-key <key>', 'messages with the same key go to the same queue'),
+    new Option('--delay <ms>', 'deliver it after this long')
+      .argParser(wholeNumber(1, DELAY_MS_MAX))
+      .conflicts('delayLevel'),
+    new Option('--delay-level <level>', "one of RocketMQ's delays, from 1 (1 s) to 18 (2 h)").argParser(
+      wholeNumber(1, 18),
+    ),
     transportFlag(),
     ...clientFlags(),
   ]).action(run)
@@ -40,16 +56,17 @@ function nameAndValue(text: string): [string, string] {
 }
 
 async function run(topic: string, argument: string | undefined, flags: Flags): Promise<void> {
-  const { file, tag, key: keys, orderingKey, transport } = flags
+  const { file, tag, key: keys, orderingKey, delay, delayLevel, transport } = flags
   if (argument !== undefined && file !== undefined) throw new UsageError('Give a body or --file, not both.')
   const single = file === undefined ? argument : await readBody(file)
   const properties = Object.fromEntries(flags.property ?? [])
 
   await closing(Producer.connect({ ...connectOptions(flags), transport }), async (producer) => {
     async function send(body: string | Buffer): Promise<void> {
-      const sent = await producer.send({ topic, body, tag, keys, properties }, { orderingKey })
+      const deliverAt = delay === undefined ? undefined : Date.now() + delay
+      const sent = await producer.send({ topic, body, tag, keys, properties, delayLevel, deliverAt }, { orderingKey })
       if (flags.json) printJson(sent)
-      else printLine(describe(sent))
+      else printLine(describe(sent, (delay ?? delayLevel) !== undefined))
     }
     await (single === undefined ? sendLines(send) : send(single))
   })
@@ -83,7 +100,7 @@ async function readBody(path: string): Promise<Buffer> {
   throw new Error(`${path} is larger than the ${BODY_BYTES_MAX} bytes that a message can hold. Split it.`)
 }
 
-function describe({ status, messageId, queue, queueOffset, attempts }: SendResult): string {
+function describe({ status, messageId, queue, queueOffset, attempts }: SendResult, isDelayed: boolean): string {
   const retried = attempts.length > 1 ? `, after ${attempts.length} attempts` : ''
-  return `${status} ${messageId} ${queue.brokerName} queue ${queue.queueId} offset ${queueOffset}${retried}`
+  return `${status} ${messageId} ${queue.brokerName} queue ${queue.queueId} ${isDelayed ? 'delayed' : `offset ${queueOffset}`}${retried}`
 }

@@ -1,17 +1,16 @@
-import { Admin, SkiffError, type TopicOptions } from '@skiffmq/client'
+import { SkiffError, type TopicOptions } from '@skiffmq/client'
 import { Inspector, type TopicOnBroker } from '@skiffmq/client/internal'
 import { QUEUES_PER_TOPIC_MAX } from '@skiffmq/protocol'
 import { Option, type Command } from 'commander'
-import { addOptions, clientFlags, connectOptions, wholeNumber, type ClientFlags } from '../flags.ts'
+import { connectOptions, wholeNumber, type ClientFlags } from '../flags.ts'
 import { closing } from '../lifetime.ts'
 import { printJson, printLine, printTable, UsageError } from '../output.ts'
+import { subcommandsOf, withAdmin } from '../with-admin.ts'
 
 type PutFlags = ClientFlags & TopicOptions
 
 export function topicCommand(program: Command): void {
-  const topic = program.command('topic').description('list, show, create, update and delete topics')
-  const add = (usage: string, description: string, options: Option[] = []): Command =>
-    addOptions(topic.command(usage).description(description), [...options, ...clientFlags()])
+  const add = subcommandsOf(program.command('topic').description('list, show, create, update and delete topics'))
 
   add('list', 'list the topics').action(list)
   add('show <topic>', 'show its settings and offsets on each broker').action(show)
@@ -29,10 +28,6 @@ function settingFlags(): Option[] {
     new Option('--ordered', 'mark it as ordered: a read-only broker then refuses its sends'),
     new Option('--no-ordered', 'take that mark away'),
   ]
-}
-
-function withAdmin<Result>(flags: ClientFlags, work: (admin: Admin) => Promise<Result>): Promise<Result> {
-  return closing(Admin.connect(connectOptions(flags)), work)
 }
 
 async function list(flags: ClientFlags): Promise<void> {

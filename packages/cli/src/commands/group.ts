@@ -1,0 +1,124 @@
+import type { GroupDescription, ResetTarget } from '@skiffmq/client'
+import { InvalidArgumentError, Option, type Command } from 'commander'
+import { timeFrom, type ClientFlags } from '../flags.ts'
+import { printJson, printLine, printTable } from '../output.ts'
+import { subcommandsOf, withAdmin } from '../with-admin.ts'
+
+export function groupCommand(program: Command): void {
+  const add = subcommandsOf(
+    program.command('group').description('show consumer groups, their members and lag; move their offsets'),
+  )
+  const target = new Option('--to <where>', 'earliest, latest, or a time such as 2030-01-31T09:00Z').argParser(
+    resetTarget,
+  )
+
+  add('list', 'list the groups, with their members and lag').action(list)
+  add('show <group>', 'show its members, its subscriptions and its lag in each queue').action(show)
+  add('members <group>', 'show who is in it').action(members)
+  add('lag <group>', 'show how far it is behind in each queue').action(lag)
+  add('reset <group> <topic>', 'move it in every queue of the topic, running or not', [
+    target.makeOptionMandatory(),
+  ]).action(reset)
+  add('create <group>', 'create it and its retry topic on every broker').action(create)
+  add('delete <group>', 'delete it with its offsets, retries and dead letters').action(remove)
+}
+
+function resetTarget(text: string): ResetTarget {
+  const target = text === 'earliest' || text === 'latest' ? text : timeFrom(text)
+  if (target === undefined)
+    throw new InvalidArgumentError('It must be earliest, latest, or a time such as 2030-01-31T09:00Z.')
+  return target
+}
+
+async function list(flags: ClientFlags): Promise<void> {
+  const groups = await withAdmin(flags, async (admin) => {
+    const described: GroupDescription[] = []
+    for (const group of await admin.listGroups()) described.push(await admin.describeGroup(group))
+    return described
+  })
+  if (flags.json) return printJson({ groups })
+  printTable(
+    ['GROUP', 'MEMBERS', 'LAG'],
+    groups.map((each) => [each.group, each.members.length, each.broadcast ? 'broadcast' : each.lag]),
+  )
+}
+
+function describe(group: string, flags: ClientFlags): Promise<GroupDescription> {
+  return withAdmin(flags, (admin) => admin.describeGroup(group))
+}
+
+async function show(group: string, flags: ClientFlags): Promise<void> {
+  const description = await describe(group, flags)
+  if (flags.json) return printJson(description)
+  printMembers(description)
+  const filters = Object.entries(description.subscriptions).map(([topic, filter]) => [
+    topic,
+    typeof filter === 'string' ? filter : `SQL ${filter.sql}`,
+  ])
+  printLine('')
+  if (filters.length > 0) {
+    printTable(['TOPIC', 'FILTER'], filters)
+    printLine('')
+  }
+  printLag(description)
+}
+
+async function members(group: string, flags: ClientFlags): Promise<void> {
+  const description = await describe(group, flags)
+  if (flags.json) printJson({ group, members: description.members })
+  else printMembers(description)
+}
+
+async function lag(group: string, flags: ClientFlags): Promise<void> {
+  const description = await describe(group, flags)
+  if (flags.json)
+    printJson({ group, broadcast: description.broadcast, lag: description.lag, queues: description.queues })
+  else printLag(description)
+}
+
+function printMembers({ group, members }: GroupDescription): void {
+  if (members.length === 0) return printLine(`${group} has no members now.`)
+  printTable(
+    ['MEMBER', 'ADDRESS', 'LANGUAGE'],
+    members.map(({ clientId, address, language }) => [clientId, address, language]),
+  )
+}
+
+function printLag({ broadcast, lag, queues }: GroupDescription): void {
+  if (broadcast) return printLine('Its members broadcast, and so keep their offsets to themselves.')
+  const rows = queues.map(({ queue, offset, maxOffset, lag }) => [
+    queue.topic,
+    queue.brokerName,
+    queue.queueId,
+    offset,
+    maxOffset,
+    lag,
+  ])
+  if (rows.length > 0) printTable(['TOPIC', 'BROKER', 'QUEUE', 'OFFSET', 'END', 'LAG'], rows)
+  printLine(`Total lag: ${lag}`)
+}
+
+async function reset(group: string, topic: string, flags: ClientFlags & { to: ResetTarget }): Promise<void> {
+  const queues = await withAdmin(flags, (admin) => admin.resetOffsets(group, topic, flags.to))
+  if (flags.json) printJson({ group, queues })
+  else
+    printTable(
+      ['BROKER', 'QUEUE', 'OFFSET'],
+      queues.map(({ queue, offset }) => [queue.brokerName, queue.queueId, offset]),
+    )
+}
+
+async function create(group: string, flags: ClientFlags): Promise<void> {
+  await withAdmin(flags, (admin) => admin.createGroup(group))
+  if (flags.json) printJson({ group, created: true })
+  else printLine(`Created ${group}`)
+}
+
+async function remove(group: string, flags: ClientFlags): Promise<void> {
+  await withAdmin(flags, async (admin) => {
+    await admin.describeGroup(group) // Fails for a mistyped name.
+    await admin.deleteGroup(group)
+  })
+  if (flags.json) printJson({ group, deleted: true })
+  else printLine(`Deleted ${group}`)
+}

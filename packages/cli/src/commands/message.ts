@@ -1,0 +1,55 @@
+import { bodyToText, messageToJson, quote, type StoredMessage } from '@skiffmq/protocol'
+import { Option, type Command } from 'commander'
+import { addOptions, clientFlags, type ClientFlags } from '../flags.ts'
+import { printJson, printLine, UsageError } from '../output.ts'
+import { withAdmin } from '../with-admin.ts'
+
+interface Flags extends ClientFlags {
+  id?: string
+  key?: string
+}
+
+export function messageCommand(program: Command): void {
+  addOptions(program.command('message').description('find messages by id or by key').argument('<topic>'), [
+    new Option('--id <id>', 'a message id, or an offset message id').conflicts('key'),
+    new Option('--key <key>', 'one of the keys that it was sent with'),
+    ...clientFlags(),
+  ]).action(run)
+}
+
+async function run(topic: string, flags: Flags): Promise<void> {
+  const { id, key = '' } = flags
+  if (id === undefined && flags.key === undefined) throw new UsageError('Say which message: give --id or --key.')
+  const messages = await withAdmin(flags, async (admin) =>
+    id === undefined ? admin.findMessagesByKey(topic, key) : [(await admin.findMessage(topic, id)) ?? []].flat(),
+  )
+  if (messages.length === 0) {
+    const wanted = id === undefined ? `key ${quote(key)}` : `id ${quote(id)}`
+    throw new Error(
+      `${topic} has no message with the ${wanted}. One that is delayed or undecided is found once it is delivered.`,
+    )
+  }
+  messages.forEach((message, index) => {
+    if (flags.json) return printJson(messageToJson(message))
+    if (index > 0) printLine('')
+    for (const [name, value] of fieldsOf(message)) if (value) printLine(`${name.padEnd(14)}${value}`)
+  })
+}
+
+function fieldsOf(message: StoredMessage): [string, string | undefined][] {
+  const { queue, queueOffset, properties, compression } = message
+  const { body, encoding } = bodyToText(message.body)
+  return [
+    ['Id', message.messageId],
+    ['Offset id', message.offsetMessageId],
+    ['Place', `${queue.topic} ${queue.brokerName} queue ${queue.queueId} offset ${queueOffset}`],
+    ['Sent', `${message.bornAt.toJSON()} from ${message.bornHost}`],
+    ['Stored', message.storedAt.toJSON()],
+    ['Tag', message.tag],
+    ['Keys', message.keys.join(' ')],
+    ['Redeliveries', message.redeliveries > 0 ? String(message.redeliveries) : undefined],
+    ...Object.entries(properties).map(([name, value]): [string, string] => ['Property', `${name}=${value}`]),
+    ['Compression', compression],
+    [encoding === 'utf8' ? 'Body' : 'Body, base64', body],
+  ]
+}
