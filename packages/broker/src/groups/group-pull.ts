@@ -72,6 +72,9 @@ export function groupPuller(broker: Parts): GroupPull {
     const live = members.find(group)
     const known = live?.subscriptions.get(topic)
     if (known && known.subVersion < versionInMs(request.subVersion)) {
+      // Java 5 raises the version at a rebalance and may skip the heartbeat that says so, for 30 s. The old tags could
+      // hide messages that it wants, but it checks tags itself, so it can be given all of them.
+      if (expressionType === 'TAG') return { expressionType, subString: ALL_TAGS }
       const remark = `${name} has an older subscription of ${group} to ${quote(topic)}. Send a heartbeat.`
       return new Refusal(ResponseCode.SUBSCRIPTION_NOT_LATEST, remark)
     }
