@@ -131,7 +131,9 @@ export const administration = [
 
       expect(new Set(described.members.map(({ clientId }) => clientId)).size).toBe(2)
       expect(described).toMatchObject({ lag: 0, subscriptions: { [topic]: 'paid' } })
-      expect(described.queues.filter((queue) => queue.topic === topic)).toMatchObject(queues)
+      expect(described.queues.filter(({ queue }) => queue.topic === topic)).toEqual(
+        queues.map((queue) => ({ queue, offset: 1, maxOffset: 1, lag: 0 })),
+      )
     },
   },
   {
@@ -143,10 +145,9 @@ export const administration = [
       const { messageId } = await send(message)
       let isMended = false
       const { seen } = await consumer({ maxRedeliveries: 1, handle: () => (isMended ? undefined : fail()) })
-      const { body, tag, keys } = message
-      await until(async () => expect(await admin.deadLetters(group)).toMatchObject([{ body, tag, keys, messageId }]))
+      await until(async () => expect(await admin.deadLetters(group)).toMatchObject([{ ...message, messageId }]))
       isMended = true
-      await admin.redrive(group)
+      expect(await admin.redrive(group)).toBe(1)
 
       await until(() => expect(seen).toMatchObject(Array(3).fill({ ...message, messageId })))
       expect(await admin.deadLetters(group)).toEqual([])

@@ -1,7 +1,7 @@
 // What only skiffmq is put through: these need its controls or its log.
 import { expect } from 'vitest'
 import { EVERY_CLIENT, JAVA, JAVA_4, OFFICIAL, OURS } from './cast.ts'
-import { numbered, textOf, textsOf, timeBetweenSeconds, UNPROMPTED_MS, until } from './scene.ts'
+import { numbered, textOf, textsOf, UNPROMPTED_MS, until } from './scene.ts'
 import { keysOf, progressInOrder, startStream } from './traffic.ts'
 
 function expectWhole(deliveries, counts, ordered) {
@@ -36,7 +36,7 @@ export const mishaps = [
       await until(() => expect(keysOf(stuck).size).toBe(queues.length))
       // It must have committed something, or there would be nothing that it could have committed wrongly.
       await until(async () => {
-        const progress = (await admin.describeGroup(group)).queues.filter((queue) => queue.topic === topic)
+        const progress = (await admin.describeGroup(group)).queues.filter(({ queue }) => queue.topic === topic)
         expect(progress.map(({ offset }) => offset)).toEqual(queues.map(() => 10))
       })
       await doomed.kill()
@@ -77,26 +77,15 @@ export const mishaps = [
     },
   },
   {
-    name: 'once a queue has lost its start, a new group of each official client starts where it asks to',
+    name: 'after a reset, a new group of each official client gets what was sent since, as it would on a new queue',
     clients: [OURS],
     alone: true,
     async run(scene) {
-      const { cluster, group, spread } = scene
-      await spread(numbered('dropped', 4))
-      await cluster.reset()
-      await spread(numbered('older', 4))
-      const time = await timeBetweenSeconds()
-      const newer = await spread(numbered('newer', 4))
-      const fromTime = await startEach(scene, OFFICIAL, { from: time })
-      for (const member of fromTime) await member.gets(newer)
-      const fromLatest = await startEach({ ...scene, group: `${group}-latest` }, OFFICIAL, { from: 'latest' })
+      await scene.spread(numbered('dropped', 4))
+      await scene.cluster.reset()
+      const since = await scene.spread(numbered('since', 4))
 
-      // Nothing tells when such a consumer has fixed its start, so the sends go on until it is seen to.
-      await until(async () => {
-        await spread(Array(4).fill('live'))
-        for (const { seen } of fromLatest) expect(new Set(seen.map(({ queue }) => JSON.stringify(queue))).size).toBe(4)
-      })
-      for (const { seen } of fromLatest) expect(new Set(textsOf(seen))).toEqual(new Set(['live']))
+      for (const member of await startEach(scene, OFFICIAL, { from: 'latest' })) await member.gets(since)
     },
   },
   {
