@@ -156,7 +156,8 @@ describe('an offset', () => {
     const pulling = one.pull({ queueOffset: 3, sysFlag: 3, commitOffset: 3 })
     await one.sync()
     await call('resetOffsets', { ...RESET, queueId: 0, offset: 1 })
-    expect(await pulling).toMatchObject({ status: 'OFFSET_ILLEGAL', nextBeginOffset: 1 })
+    expect((await pulling).status).toBe('NO_NEW_MSG')
+    expect(await one.pull({ queueOffset: 3 })).toMatchObject({ status: 'OFFSET_ILLEGAL', nextBeginOffset: 1 })
 
     await call('resetOffsets', RESET)
     await one.commit(3)
