@@ -40,10 +40,11 @@ public final class Main {
   }
 
   private static Map<String, Object> answer(JsonObject json) {
+    var id = json.get("id");
     try {
-      return Map.of("result", GSON.fromJson(json, JOBS.get(json.get("job").getAsString())).call());
+      return Map.of("id", id, "result", GSON.fromJson(json, JOBS.get(json.get("job").getAsString())).call());
     } catch (Exception error) {
-      return Map.of("error", Map.of("message", error.toString()));
+      return Map.of("id", id, "error", Map.of("message", error.toString()));
     }
   }
 }
