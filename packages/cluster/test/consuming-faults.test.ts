@@ -178,6 +178,23 @@ test('a reset of offsets reaches the members that have the queues now, not only 
   await expect.poll(() => [one.seen.length, two.seen.length]).toEqual([3, 1])
 })
 
+test('a broadcast member follows a reset that the broker pushes to it', async () => {
+  const { topic, group, start, send, callEach } = await setUp({ brokers: 1, queues: 1 })
+  await send(numbers(2))
+  const { seen } = await start({ broadcast: true })
+  await expect.poll(() => seen).toEqual([0, 1])
+  await callEach('resetOffsets', { group, topic, timestamp: 1, isForce: true, queueId: 0, offset: 1 })
+  await expect.poll(() => seen).toEqual([0, 1, 1])
+})
+
+test('a request to consume one message directly is refused, with the reason', async () => {
+  const { group, start, producer, topic, callEach } = await setUp({ brokers: 1 })
+  const { consumer } = await start()
+  const { offsetMessageId: msgId } = await producer.send({ topic, body: '1' })
+  const request = { consumerGroup: group, clientId: consumer.clientId, msgId, body: Buffer.alloc(0) }
+  await expect(callEach('consumeDirectly', request)).rejects.toThrow('takes messages only from its queues')
+})
+
 test('a topic that is deleted and made again is read from its start', async () => {
   const { topic, admin, start, send, committed } = await setUp({ brokers: 1, queues: 1 })
   const { seen } = await start()

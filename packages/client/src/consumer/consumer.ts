@@ -3,10 +3,17 @@ import { quote, systemClock, type Clock, type Queue } from '@skiffmq/protocol'
 import { outwardHost } from '@skiffmq/remoting'
 import { SkiffError } from '../errors.ts'
 import { Member } from './member.ts'
-import { checkSeek, consumerSettings, HANDLER_WAIT_MS, LOOP_WAIT_MS, type ConsumerOptions } from './options.ts'
+import {
+  checkSeek,
+  consumerSettings,
+  HANDLER_WAIT_MS,
+  LOOP_WAIT_MS,
+  type ConsumerOptions,
+  type StartingPoint,
+} from './options.ts'
 import { Outlet } from './outlet.ts'
 import { messageLoop, runHandler } from './takers.ts'
-import { queueKey, type Context, type MessageHandler, type ReceivedMessage, type StartingPoint } from './types.ts'
+import { queueKey, type Context, type MessageHandler, type ReceivedMessage } from './types.ts'
 
 /** A member of a consumer group. It delivers each message at least once, and commits only what was handled. */
 export class Consumer implements AsyncDisposable, AsyncIterable<ReceivedMessage> {

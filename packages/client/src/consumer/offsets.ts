@@ -1,6 +1,7 @@
 import { ResponseCode, type Queue } from '@skiffmq/protocol'
 import { refusalCode, type BrokerLink } from './broker-link.ts'
-import { queueKey, type Context, type StartingPoint } from './types.ts'
+import type { StartingPoint } from './options.ts'
+import { queueKey, type Context } from './types.ts'
 
 /** Where a consumer keeps its place in each queue. */
 export interface OffsetStore {

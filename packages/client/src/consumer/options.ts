@@ -17,7 +17,9 @@ import {
 import * as v from 'valibot'
 import { connectEntries, durationMs, nameServerAddresses, type ConnectOptions } from '../connect-options.ts'
 import { checked, SkiffError } from '../errors.ts'
-import type { StartingPoint } from './types.ts'
+
+/** A Date means the first message stored at or after it. */
+export type StartingPoint = 'earliest' | 'latest' | Date
 
 export interface ConsumerOptions extends ConnectOptions {
   /** Its members share the queues, and must all have the same `topics`. */

@@ -6,9 +6,10 @@ import { QueueLock, UNLOCKED, type Claim } from './claim.ts'
 import { Committer } from './committer.ts'
 import { Fetcher } from './fetcher.ts'
 import { offsetAt, type OffsetStore } from './offsets.ts'
+import type { StartingPoint } from './options.ts'
 import { receivedMessage, type Source } from './pull.ts'
 import { Redelivery } from './redelivery.ts'
-import type { Context, Delivery, StartingPoint } from './types.ts'
+import type { Context, Delivery } from './types.ts'
 
 /** One queue, for as long as it is dealt to this member. */
 export class QueueFeed {

@@ -7,9 +7,6 @@ export type ReceivedMessage = StoredMessage
 /** Returning, or resolving, says that the message is handled. Throwing asks for a redelivery. */
 export type MessageHandler = (message: ReceivedMessage) => unknown
 
-/** A Date means the first message stored at or after it. */
-export type StartingPoint = 'earliest' | 'latest' | Date
-
 /** What every part of one consumer shares. */
 export interface Context extends ConsumerSettings {
   clientId: string
