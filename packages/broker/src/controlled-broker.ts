@@ -66,7 +66,8 @@ export class ControlledBroker {
       case 'advance-time':
         return this.#running().advanceTime(order.ms)
       case 'retry-delays':
-        return this.#setRetryDelays(order.delaysMs)
+        this.#setRetryDelays(order.delaysMs)
+        return
       case 'report':
         return
       default: {

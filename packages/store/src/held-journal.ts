@@ -2,8 +2,7 @@
 // i32 checks, the topic behind its u8 length. The last row for an offset counts.
 import { ReadCursor, WriteCursor } from '@skiffmq/protocol'
 import type { Disk } from './disk.ts'
-import type { Held } from './held.ts'
-import { HOLD_KINDS } from './marks.ts'
+import { HOLD_KINDS, type Held } from './marks.ts'
 import { INDEX_FOLDER } from './queue-index.ts'
 
 const SETTLED_ROW_BYTES = 9

@@ -1,15 +1,6 @@
 import TinyQueue from 'tinyqueue'
 import type { HeldJournal } from './held-journal.ts'
-import type { Hold } from './marks.ts'
-
-/** A message that is in the log, and not yet in its queue. */
-export interface Held extends Hold {
-  commitLogOffset: number
-  entryBytes: number
-  topic: string
-  /** How often its producer has been asked about it. */
-  checks: number
-}
+import type { Held } from './marks.ts'
 
 /** Settled messages may stay in the heap until they outnumber the others by this many. */
 const STALE_SLACK = 1024

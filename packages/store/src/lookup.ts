@@ -9,9 +9,8 @@ import {
   type MessageRecord,
 } from '@skiffmq/protocol'
 import type { CommitLog } from './commit-log.ts'
-import type { Held } from './held.ts'
 import type { ReadLimits } from './scan.ts'
-import { isMessage, marksIn, recordIn } from './marks.ts'
+import { isMessage, marksIn, recordIn, type Held } from './marks.ts'
 import { KEYS_QUEUE_ID, type Queues } from './queues.ts'
 
 // Taken once, so that fake timers do not stop a broker that runs inside a test.

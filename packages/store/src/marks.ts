@@ -13,6 +13,15 @@ export interface Hold {
   dueAtMs: number
 }
 
+/** A message that is in the log, and not yet in its queue. */
+export interface Held extends Hold {
+  commitLogOffset: number
+  entryBytes: number
+  topic: string
+  /** How often its producer has been asked about it. */
+  checks: number
+}
+
 export interface Marks {
   hold?: Hold | undefined
   /** The commit-log offset of the held message that this one replaces. One append both delivers and settles. */

@@ -36,11 +36,9 @@ async function list(flags: ClientFlags): Promise<void> {
     for (const group of await admin.listGroups()) described.push(await admin.describeGroup(group))
     return described
   })
-  if (flags.json) return printJson({ groups })
-  printTable(
-    ['GROUP', 'MEMBERS', 'LAG'],
-    groups.map((each) => [each.group, each.members.length, each.broadcast ? 'broadcast' : each.lag]),
-  )
+  const rows = groups.map((each) => [each.group, each.members.length, each.broadcast ? 'broadcast' : each.lag])
+  if (flags.json) printJson({ groups })
+  else printTable(['GROUP', 'MEMBERS', 'LAG'], rows)
 }
 
 function describe(group: string, flags: ClientFlags): Promise<GroupDescription> {
@@ -49,7 +47,11 @@ function describe(group: string, flags: ClientFlags): Promise<GroupDescription> 
 
 async function show(group: string, flags: ClientFlags): Promise<void> {
   const description = await describe(group, flags)
-  if (flags.json) return printJson(description)
+  if (flags.json) printJson(description)
+  else printGroup(description)
+}
+
+function printGroup(description: GroupDescription): void {
   printMembers(description)
   const filters = Object.entries(description.subscriptions).map(([topic, filter]) => [
     topic,

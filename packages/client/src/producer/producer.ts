@@ -109,7 +109,9 @@ export class Producer extends EventEmitter<{ fault: [fault: Fault] }> implements
     this.#closing ??= new Promise<void>((resolve) => {
       this.#onIdle = resolve
       if (this.#inFlight === 0) resolve()
-    }).then(async () => void (await Promise.all([this.#pipeline.close(), this.#transactions?.close()])))
+    }).then(async () => {
+      await Promise.all([this.#pipeline.close(), this.#transactions?.close()])
+    })
     return this.#closing
   }
 
