@@ -95,10 +95,8 @@ export const administration = [
       const { admin, topic, group, spread, consumer } = scene
       await admin.createGroup(group)
       await spread(numbered('skipped', 6))
-      await until(async () => {
-        await admin.resetOffsets(group, topic, 'latest')
-        await scene.caughtUp(1)
-      })
+      await until(async () => expect(await scene.ours.messages(topic)).toHaveLength(6))
+      await admin.resetOffsets(group, topic, 'latest')
       const next = await spread(numbered('next', 4))
       const member = await consumer()
       await member.gets(next)

@@ -9,7 +9,14 @@ const print = (value) => process.stdout.write(`${JSON.stringify(value)}\n`)
 const questions = []
 
 async function startConsumer({ id, name, group, topic, from, ordered }) {
-  const consumer = await Consumer.connect({ nameServer, group, topics: { [topic]: '*' }, from, ordered })
+  const consumer = await Consumer.connect({
+    nameServer,
+    group,
+    topics: { [topic]: '*' },
+    from,
+    ordered,
+    concurrency: 20,
+  })
   await consumer.start(async ({ body, storedAt, ...rest }) => {
     const message = { ...rest, body: body.toString('base64'), storedAtMs: storedAt.getTime() }
     const verdict = await new Promise((answer) =>

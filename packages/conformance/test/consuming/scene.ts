@@ -88,12 +88,12 @@ export async function openScene(stage, client, { topic, group, onFinished }) {
     },
 
     /** Waits until the brokers hold offsets that leave the group nothing to read, so that nothing more will come. */
-    caughtUp(timeout) {
+    caughtUp() {
       const check = async (queue) => {
         const end = await ask(queue, 'getMaxOffset')
         if (end.offset > 0) expect(await ask(queue, 'getGroupOffset', { consumerGroup: group })).toMatchObject(end)
       }
-      return vi.waitFor(() => Promise.all(queues.map(check)), { timeout: timeout ?? PATIENCE_MS, interval: 500 })
+      return vi.waitFor(() => Promise.all(queues.map(check)), { timeout: PATIENCE_MS, interval: 500 })
     },
 
     /** Spares an official client the wait for its next route poll, as on any run of an application but its first. */
