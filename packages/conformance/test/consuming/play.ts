@@ -2,7 +2,7 @@ import { beforeAll, describe, test } from 'vitest'
 import { suiteLifetime } from '../lifetime.ts'
 import { openScene } from './scene.ts'
 
-const TEST_TIMEOUT_MS = 240_000
+const TEST_TIMEOUT_MS = 300_000
 
 /**
  * Makes a test of each scenario for each of its `clients`. They run side by side, the `slow` ones first. Those that

@@ -1,3 +1,4 @@
+import { Consumer } from '@skiffmq/client'
 import { expect } from 'vitest'
 import { LONG_TEXT, samples } from '../samples.ts'
 import { storedRecords } from '../wire.ts'
@@ -110,6 +111,24 @@ export const receiving = [
       await member.running.resume()
 
       await member.gets([...before, ...during])
+    },
+  },
+  {
+    name: 'a loop takes three messages and stops, and the next member of the group gets just the rest',
+    clients: [OURS],
+    async run({ nameServer, topic, group, queues: [queue], send, consumer }) {
+      const texts = numbered('text', 10)
+      for (const body of texts) await send({ body }, queue)
+      await using first = await Consumer.connect({ nameServer, group, topics: { [topic]: '*' }, from: 'earliest' })
+      const taken = []
+      for await (const message of first) {
+        first.ack(message)
+        if (taken.push(message) === 3) break
+      }
+      await first.close()
+
+      expect(textsOf(taken)).toEqual(texts.slice(0, 3))
+      await (await consumer()).gets(texts.slice(3))
     },
   },
   {

@@ -2,9 +2,9 @@ import { expect, vi } from 'vitest'
 import { TIMEOUT_MS } from '../clients.ts'
 import { call } from '../wire.ts'
 
-/** Official clients leave some things to a rebalance every 20 s or a route poll every 30 s, and may need both. */
-const PATIENCE_MS = 90_000
-/** Too short for either of those, or for a lock to expire: what happens within it did not wait for them. */
+/** Official clients wait for a rebalance every 20 s, a route poll every 30 s, or a lock to expire after 60 s. */
+const PATIENCE_MS = 120_000
+/** Too short for any of those: what happens within it did not wait for them. */
 export const UNPROMPTED_MS = 15_000
 const QUEUES_PER_BROKER = 2
 

@@ -52,7 +52,8 @@ export const sharing = [
     name: 'order is kept when a second ordered consumer joins during traffic, and when the first leaves',
     clients: EVERY_CLIENT,
     slow: true,
-    // An official client that finds a queue locked tries again only at its next rebalance.
+    // An official client that finds a queue locked tries again only at its next rebalance, and Go never
+    // unlocks a queue that it hands over.
     run: (scene) =>
       joinAndLeaveInOrder(scene, [scene.client, scene.client], scene.client === OURS ? UNPROMPTED_MS : undefined),
   },
