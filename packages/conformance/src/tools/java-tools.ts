@@ -31,7 +31,12 @@ export async function startJavaTools(version: string): Promise<JavaTools> {
     // mqadmin 4 does not run without this file.
     mkdirSync(join(home, 'conf'))
     writeFileSync(join(home, 'conf/logback_tools.xml'), '<configuration><root level="OFF"/></configuration>')
-    const properties = { 'user.timezone': 'UTC', 'user.language': 'en', 'file.encoding': 'UTF-8' }
+    const properties = {
+      'user.timezone': 'UTC',
+      'user.language': 'en',
+      'file.encoding': 'UTF-8',
+      'rocketmq.client.rebalance.waitInterval': '1000',
+    }
     return jvm({ classPath, home, heapMiB: 1024, properties }, ['skiffmq.tools.Main'])
   })
   return {

@@ -1,0 +1,308 @@
+// Apache runs the same tests, which shows that they expect of skiffmq what RocketMQ prints.
+import { readFile, rm } from 'node:fs/promises'
+import { beforeAll, describe, expect, test, vi } from 'vitest'
+import { up } from '../../test/cli.ts'
+import { ourClients } from '../../test/clients.ts'
+import { suiteLifetime } from '../../test/lifetime.ts'
+import { startApacheCluster } from '../../test/servers.ts'
+import { call } from '../../test/wire.ts'
+import { VERSIONS } from '../peers/index.ts'
+import { startJavaTools } from './java-tools.ts'
+import { fields, rows } from './printed.ts'
+
+const CLUSTER = 'DefaultCluster'
+const QUEUE = { brokerName: 'broker-a', queueId: 0 }
+const TIME = expect.stringMatching(/^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3}$/)
+const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 100 })
+const groupsOn = async (broker) => (await call(broker, 'getAllGroups', {})).body.subscriptionGroupTable
+
+async function startSkiffmq(keep) {
+  const cluster = await keep(up())
+  return { ...cluster, ours: await keep(ourClients(cluster.nameServer)), release: 'skiffmq' }
+}
+
+async function startApache(keep) {
+  const { broker, ...cluster } = await startApacheCluster(keep)
+  return { ...cluster, brokers: [{ name: 'broker-a', address: broker.address }], release: 'V5_5_0' }
+}
+
+// Side by side, since much of their time goes in waiting for the Java client's timers.
+describe.concurrent.each([
+  { version: VERSIONS.java4, server: 'skiffmq', start: startSkiffmq },
+  { version: VERSIONS.java5, server: 'skiffmq', start: startSkiffmq },
+  { version: VERSIONS.java5, server: 'Apache', start: startApache },
+])('mqadmin $version on $server', ({ version, server, start }) => {
+  const keep = suiteLifetime()
+  const clientRelease = `V${version.replaceAll('.', '_')}`
+  let java, nameServer, brokers, ours, release
+
+  beforeAll(async () => {
+    const starting = keep(startJavaTools(version))
+    ;[java, { nameServer, brokers, ours, release }] = await Promise.all([starting, start(keep)])
+  })
+
+  const run = (line) => java.mqadmin(nameServer, line.split(' '))
+  const failure = async (line) => (await run(line)).stderr
+  const onEachBroker = (queues) => brokers.flatMap(({ name }) => queues.map((queue) => [name, ...queue]))
+
+  async function mqadmin(line) {
+    const { stdout, stderr } = await run(line)
+    expect(stderr).toBe('')
+    return stdout
+  }
+
+  /** A topic with one queue on each broker, and three messages on broker-a, the second with another tag. */
+  async function orders() {
+    const topic = await ours.newTopic({ queues: 1 })
+    const sent = []
+    for (const [index, tag] of ['paid', 'void', 'paid'].entries()) {
+      const message = { topic, tag, body: `order ${index}`, keys: [`key-${index}`, tag], properties: { city: '杭州' } }
+      sent.push(await ours.producer.send(message, { queue: QUEUE }))
+    }
+    return { topic, group: `group-of-${topic}`, sent }
+  }
+
+  /** Each queue's broker, id, end, committed offset and lag. */
+  async function progress({ group, topic }) {
+    const all = rows(await mqadmin(`consumerProgress -g ${group}`))
+    return all.filter(([first]) => first === topic).map((row) => row.slice(1, 6).join(' '))
+  }
+
+  const committed = (offset) =>
+    brokers.map(({ name }) => (name === 'broker-a' ? `${name} 0 3 ${offset} ${3 - offset}` : `${name} 0 0 0 0`))
+
+  async function consumedOrders() {
+    const made = await orders()
+    const member = await java.join({ nameServer, ...made, tags: 'paid' })
+    await eventually(async () => expect(await progress(made)).toEqual(committed(3)))
+    return { ...made, member }
+  }
+
+  /** The commands that show a message write its body to a file, outside the JVM's temporary folder. */
+  async function shownMessage(line) {
+    const printed = await mqadmin(line)
+    const { 'Message Body Path': path, ...shown } = fields(printed)
+    const body = await readFile(path, 'utf8')
+    await rm(path)
+    const tracks = [...printed.matchAll(/consumerGroup=(.+?), trackType=(\w+)/g)].map((match) => match.slice(1))
+    return { ...shown, body, tracks }
+  }
+
+  describe.sequential('brokers', () => {
+    test('clusterList shows each, with no figure missing', async () => {
+      const printed = await mqadmin('clusterList')
+
+      const expected = brokers.map(({ name, address }) => [CLUSTER, name, '0', address, release])
+      expect(rows(printed).map((row) => row.slice(0, 5))).toEqual(expected)
+      expect(printed).not.toMatch(/null|NaN/)
+      const totals = brokers.map(({ name }) => [CLUSTER, name, '0', '0', '0', '0'])
+      expect(rows(await mqadmin('clusterList -m'))).toEqual(totals)
+    })
+
+    test('brokerStatus shows one, or all of a cluster', async () => {
+      const status = fields(await mqadmin(`brokerStatus -b ${brokers[0].address}`))
+      const all = rows(await mqadmin(`brokerStatus -c ${CLUSTER}`)).filter(([, key]) => key === 'brokerVersionDesc')
+
+      expect(status).toMatchObject({ brokerVersionDesc: release, brokerActive: 'true' })
+      expect(status.bootTimestamp).toMatch(/^\d{13}$/)
+      expect(all.sort()).toEqual(brokers.map(({ address }) => [address, 'brokerVersionDesc', ':', release]).sort())
+    })
+
+    test('getBrokerConfig shows the settings', async () => {
+      expect(fields(await mqadmin(`getBrokerConfig -b ${brokers[0].address}`))).toMatchObject({
+        brokerName: 'broker-a',
+        brokerClusterName: CLUSTER,
+        namesrvAddr: nameServer,
+        autoCreateTopicEnable: 'true',
+      })
+    })
+  })
+
+  describe.sequential('topics', () => {
+    test('updateTopic makes one that topicList and topicRoute show', async () => {
+      const printed = await mqadmin(`updateTopic -c ${CLUSTER} -t made -r 3 -w 2 -p 4`)
+
+      for (const { address } of brokers) expect(printed).toContain(`create topic to ${address} success.`)
+      await eventually(async () => expect(rows(await mqadmin('topicList'))).toContainEqual(['made']))
+      const route = JSON.parse((await mqadmin('topicRoute -t made')).replace(/(?<=\{\s*)0:/g, '"0":'))
+      const byName = (list) => list.sort((one, other) => one.brokerName.localeCompare(other.brokerName))
+      expect(byName(route.brokerDatas)).toMatchObject(brokers.map(({ address }) => ({ brokerAddrs: { 0: address } })))
+      expect(byName(route.queueDatas)).toMatchObject(
+        brokers.map(({ name }) => ({ brokerName: name, readQueueNums: 3, writeQueueNums: 2, perm: 4 })),
+      )
+    })
+
+    test('updateTopic makes an ordered one on a single broker', async () => {
+      // On stderr, it reports that the topic had no order setting before.
+      const { stdout } = await run(`updateTopic -b ${brokers[0].address} -t ordered -r 2 -w 2 -o true`)
+
+      expect(stdout).toContain('orderConf=[broker-a:2]')
+      await eventually(async () => expect(await ours.queueCounts('ordered')).toEqual({ 'broker-a': 2 }))
+      expect(await ours.inspector.describeTopic('ordered')).toMatchObject([{ ordered: true }])
+    })
+
+    test('topicStatus shows the offsets of full and empty queues', async () => {
+      const topic = await ours.newTopic({ queues: 2 })
+      await ours.producer.send({ topic, body: 'only' }, { queue: QUEUE })
+      const [, ...empty] = onEachBroker([0, 1].map((id) => [String(id), '0', '0']))
+
+      await eventually(async () => {
+        const [first, ...rest] = rows(await mqadmin(`topicStatus -t ${topic}`)).filter(([word]) => word !== 'Topic')
+        expect([...first.slice(0, 4), first.slice(4).join(' ')]).toEqual(['broker-a', '0', '0', '1', TIME])
+        expect(rest).toEqual(empty)
+      })
+    })
+
+    test('sendMessage stores a message', async () => {
+      const topic = await ours.newTopic({ queues: 1 })
+      const [[, , status, messageId]] = rows(await mqadmin(`sendMessage -t ${topic} -p hello -k key -c tag`))
+
+      expect(status).toBe('SEND_OK')
+      const expected = { messageId, body: Buffer.from('hello'), keys: ['key'], tag: 'tag' }
+      await eventually(async () => expect(await ours.messages(topic)).toMatchObject([expected]))
+    })
+
+    test('deleteTopic removes one, which other commands then cannot find', async () => {
+      const { topic } = await orders()
+
+      expect(await mqadmin(`deleteTopic -c ${CLUSTER} -t ${topic}`)).toContain('from NameServer success.')
+      expect(rows(await mqadmin('topicList'))).not.toContainEqual([topic])
+      expect(await failure(`topicRoute -t ${topic}`)).toContain('CODE: 17 ')
+      expect(await failure(`topicStatus -t ${topic}`)).toContain('CODE: 17 ')
+    })
+  })
+
+  describe.sequential('a running group', () => {
+    const keepForGroup = suiteLifetime()
+    let topic, group, sent, member
+
+    beforeAll(async () => {
+      ;({ topic, group, sent, member } = await consumedOrders())
+      await keepForGroup(member)
+    })
+
+    const byId = (index) =>
+      `queryMsgById -i ${sent[index].offsetMessageId}${version === VERSIONS.java4 ? '' : ` -t ${topic}`}`
+    const firstOrder = () => ({
+      Topic: topic,
+      Tags: '[paid]',
+      Keys: '[key-0 paid]',
+      'Queue ID': '0',
+      'Queue Offset': '0',
+      'Reconsume Times': '0',
+      'Store Timestamp': TIME,
+      'Store Host': brokers[0].address,
+      Properties: expect.stringContaining('city=杭州'),
+      body: 'order 0',
+      tracks: [[group, 'CONSUMED']],
+    })
+
+    test('topicList -c names it beside its topic', async () => {
+      expect(rows(await mqadmin('topicList -c'))).toContainEqual([CLUSTER, topic, group])
+    })
+
+    test('consumerProgress lists it, and says which client has a queue', async () => {
+      const summary = [group, '1', clientRelease, 'PUSH', 'CLUSTERING', expect.stringMatching(/^\d+$/), '0']
+      const queues = rows(await mqadmin(`consumerProgress -g ${group} -s true`))
+
+      expect(rows(await mqadmin('consumerProgress'))).toContainEqual(summary)
+      const [clientIp] = member.clientId.split('@')
+      expect(queues.map((row) => row.slice(0, 7))).toContainEqual([topic, 'broker-a', '0', '3', '3', clientIp, '0'])
+    })
+
+    test('consumerConnection shows its member and subscription', async () => {
+      const printed = await mqadmin(`consumerConnection -g ${group}`)
+
+      const address = expect.stringMatching(/^127\.0\.0\.1:\d+$/)
+      expect(rows(printed)).toContainEqual([member.clientId, address, 'JAVA', clientRelease])
+      expect(rows(printed)).toContainEqual([topic, 'paid'])
+      expect(fields(printed)).toMatchObject({
+        ConsumeType: 'CONSUME_PASSIVELY',
+        MessageModel: 'CLUSTERING',
+        ConsumeFromWhere: 'CONSUME_FROM_FIRST_OFFSET',
+      })
+    })
+
+    test('consumerStatus relays what its member says of itself', async () => {
+      const status = fields(await mqadmin(`consumerStatus -g ${group} -i ${member.clientId}`))
+
+      expect(status).toMatchObject({ consumerGroup: group, PROP_CLIENT_VERSION: clientRelease })
+    })
+
+    test("producerConnection shows the member's inner producer, and fails for an unknown group", async () => {
+      const printed = await mqadmin(`producerConnection -g CLIENT_INNER_PRODUCER -t ${topic}`)
+
+      expect(rows(printed).map((row) => row[1])).toContain(member.clientId)
+      expect(await failure(`producerConnection -g nobody -t ${topic}`)).toContain('CODE: 1 ')
+    })
+
+    test('queryMsgByKey finds every message with the key', async () => {
+      const found = rows(await mqadmin(`queryMsgByKey -t ${topic} -k paid`)).map((row) => row.slice(0, 3))
+
+      expect(found.sort()).toEqual([0, 2].map((index) => [sent[index].messageId, '0', String(index)]))
+      expect(await failure(`queryMsgByKey -t ${topic} -k unknown`)).toContain('CODE: 208 ')
+    })
+
+    test('queryMsgById shows a message, and what the group did with it', async () => {
+      expect(await shownMessage(byId(0))).toMatchObject({ ...firstOrder(), OffsetID: sent[0].offsetMessageId })
+      expect(await shownMessage(byId(1))).toMatchObject({ body: 'order 1', tracks: [[group, 'CONSUMED_BUT_FILTERED']] })
+    })
+
+    test('queryMsgByUniqueKey and queryMsgByOffset show the same', async () => {
+      expect(await shownMessage(`queryMsgByUniqueKey -t ${topic} -i ${sent[0].messageId}`)).toMatchObject(firstOrder())
+      expect(await shownMessage(`queryMsgByOffset -t ${topic} -b broker-a -i 0 -o 0`)).toMatchObject(firstOrder())
+    })
+
+    test('queryMsgById hands a message to the member', async () => {
+      expect(await mqadmin(`${byId(1)} -g ${group} -d ${member.clientId}`)).toContain('consumeResult=CR_SUCCESS')
+      expect((await member.received()).sort()).toEqual(['order 0', 'order 1', 'order 2'])
+    })
+  })
+
+  describe.sequential('changing a group', () => {
+    const reset = async ({ group, topic }, time) => {
+      const printed = await mqadmin(`resetOffsetByTime -g ${group} -t ${topic} -s ${time}`)
+      return rows(printed).find(([first]) => first === 'broker-a')
+    }
+
+    test('resetOffsetByTime moves a stopped group to the start, a time and the end', async () => {
+      const made = await consumedOrders()
+      await made.member.close()
+      expect(await failure(`consumerConnection -g ${made.group}`)).toContain('CODE: 206 ')
+      const times = (await ours.messages(made.topic)).map(({ storedAt }) => storedAt.getTime())
+
+      for (const [time, offset] of [
+        [0, 0],
+        [times[2], times.indexOf(times[2])],
+        ['now', 3],
+      ]) {
+        expect(await reset(made, time)).toEqual(['broker-a', '0', String(offset)])
+        expect(await progress(made)).toEqual(committed(offset))
+      }
+    })
+
+    test('resetOffsetByTime makes a running group read again', async () => {
+      const made = await consumedOrders()
+      await keep(made.member)
+
+      expect(await reset(made, 0)).toEqual(['broker-a', '0', '0'])
+      // Apache applies the reset when the waiting pull ends, which a new message hastens.
+      await ours.producer.send({ topic: made.topic, tag: 'paid', body: 'waker' }, { queue: QUEUE })
+      const again = async () => (await made.member.received()).slice(2)
+      await eventually(async () => expect(await again()).toEqual(expect.arrayContaining(['order 0', 'order 2'])))
+    })
+
+    test('updateSubGroup stores settings, and deleteSubGroup removes them', async () => {
+      const printed = await mqadmin(`updateSubGroup -c ${CLUSTER} -g tuned -r 3 -s false`)
+
+      for (const { address } of brokers) expect(printed).toContain(`create subscription group to ${address} success.`)
+      for (const { address } of brokers) {
+        expect((await groupsOn(address)).get('tuned')).toMatchObject({ retryMaxTimes: 3, consumeEnable: false })
+      }
+      await mqadmin(`deleteSubGroup -c ${CLUSTER} -g tuned`)
+      // Apache makes the group again at once, with the usual settings.
+      const left = server === 'Apache' ? 16 : undefined
+      for (const { address } of brokers) expect((await groupsOn(address)).get('tuned')?.retryMaxTimes).toBe(left)
+    })
+  })
+})
