@@ -17,6 +17,11 @@ export function buildJavaTools(version: string): Promise<string> {
   return buildMaven('java-tools', `java-tools-${version}`, [`-Drocketmq.version=${version}`])
 }
 
+/** The same for the Spring Boot application, whose POM names its versions. */
+export function buildSpring(): Promise<string> {
+  return buildMaven('spring', 'spring', [])
+}
+
 async function buildMaven(project: string, name: string, options: string[]): Promise<string> {
   const source = join(PACKAGE, project)
   const output = join(PACKAGE, '.cache', name)

@@ -1,0 +1,128 @@
+import { beforeAll, describe, expect, test, vi } from 'vitest'
+import { up } from '../../test/cli.ts'
+import { ourClients } from '../../test/clients.ts'
+import { suiteLifetime } from '../../test/lifetime.ts'
+import { startApacheBroker, startApacheNameServer } from '../peers/index.ts'
+import { startShop } from './shop.ts'
+
+// A consumer is slow to notice a topic that appears after it has started.
+const TOPICS = ['orders', 'filtered', 'payments', 'steps', 'doomed', '%RETRY%doomed', 'questions', 'pulled']
+const eventually = (check) => vi.waitFor(check, { timeout: 90_000, interval: 100 })
+const order = (id, city = '杭州') => ({ id, city })
+const byId = (orders) => orders.sort((one, other) => one.id - other.id)
+
+async function startApache(keep) {
+  const nameServer = (await keep(startApacheNameServer())).address
+  const config = { enablePropertyFilter: true, transactionCheckInterval: 1000 }
+  await keep(startApacheBroker({ nameServer, config }))
+  return { nameServer }
+}
+
+describe.concurrent.each([
+  { server: 'skiffmq', start: (keep) => keep(up()) },
+  { server: 'Apache', start: startApache },
+])('a Spring Boot application on $server', ({ start }) => {
+  const keep = suiteLifetime()
+  let shop, ours
+
+  beforeAll(async () => {
+    const { nameServer } = await start(keep)
+    ours = await keep(ourClients(nameServer))
+    await eventually(async () => expect(await ours.brokerNames()).toContain('broker-a'))
+    for (const topic of TOPICS) await ours.admin.createTopic(topic, { queues: 2 })
+    shop = await keep(startShop(nameServer))
+    await shop.run('journal', {})
+  })
+
+  const entries = async (name) => (await shop.run('journal', {})).filter(({ listener }) => listener === name)
+  const heardBy = async (name) => (await entries(name)).map(({ value }) => value)
+
+  describe.sequential('with rocketmq-spring-boot-starter', () => {
+    test('a listener gets objects that were sent in each way', async () => {
+      const large = order(2, 'compressed '.repeat(1000))
+      expect(await shop.run('sync', { to: 'orders:new', order: order(1), headers: { KEYS: 'k1' } })).toBe('SEND_OK')
+      expect(await shop.run('async', { to: 'orders', order: large })).toBe('SEND_OK')
+      await shop.run('oneway', { to: 'orders', order: order(3) })
+      expect(await shop.run('batch', { to: 'orders', orders: [order(4), order(5)] })).toBe('SEND_OK')
+      await ours.producer.send({ topic: 'orders', body: JSON.stringify(order(6)) })
+
+      const expected = [order(1), large, ...[3, 4, 5, 6].map((id) => order(id))]
+      await eventually(async () => expect(byId(await heardBy('Orders'))).toEqual(expected))
+      const body = Buffer.from(JSON.stringify(order(1)))
+      expect(await ours.messages('orders')).toContainEqual(expect.objectContaining({ body, tag: 'new', keys: ['k1'] }))
+    })
+
+    test('a delayed message comes after its delay', async () => {
+      const sentAtMs = Date.now()
+      await shop.run('delayed', { to: 'orders', order: order(7), delayMs: 2000 })
+
+      await eventually(async () => expect(await heardBy('Orders')).toContainEqual(order(7)))
+      // Apache rounds the time down to a second.
+      expect((await entries('Orders')).at(-1).atMs - sentAtMs).toBeGreaterThanOrEqual(1000)
+    })
+
+    test('listeners select by tag and by SQL92', async () => {
+      // They share a queue, and both listeners take the last, so nothing can still be on its way.
+      for (const [id, tag, cents] of [
+        [1, 'paid', '100'],
+        [2, 'new', '101'],
+        [3, 'sent', '500'],
+        [4, 'new', '5'],
+        [5, 'paid', '500'],
+      ]) {
+        await shop.run('orderly', { to: `filtered:${tag}`, order: order(id), headers: { cents }, key: 'one' })
+      }
+
+      await eventually(async () => expect(await heardBy('ByTag')).toEqual([order(1), order(3), order(5)]))
+      await eventually(async () => expect(await heardBy('BySql')).toEqual([order(2), order(5)]))
+    })
+
+    test("an ordered listener keeps each key's order through a failure", async () => {
+      const cities = ['Lima', 'Oslo', 'Pune']
+      const sent = Array.from({ length: 30 }, (_, id) => order(id, cities[id % 3]))
+      for (const each of sent) await shop.run('orderly', { to: 'steps', order: each, key: each.city })
+
+      const byCity = (orders) => cities.map((city) => orders.filter((each) => each.city === city))
+      await eventually(async () =>
+        expect(byCity(await heardBy('Steps'))).toEqual(byCity(sent.toSpliced(4, 0, sent[4]))),
+      )
+    })
+
+    test('a message that keeps failing is retried, then becomes a dead letter', async () => {
+      await shop.run('sync', { to: 'doomed', order: order(1) })
+
+      const body = Buffer.from(JSON.stringify(order(1)))
+      await eventually(async () => expect(await ours.messages('%DLQ%doomed')).toMatchObject([{ body }]))
+      expect(await heardBy('Doomed')).toEqual(['doomed 0', 'doomed 1'])
+    })
+
+    test('only committed transactions are delivered, whether decided at once or when checked', async () => {
+      for (const [id, local, check, state] of [
+        [1, 'ROLLBACK', 'COMMIT', 'ROLLBACK_MESSAGE'],
+        [2, 'COMMIT', 'ROLLBACK', 'COMMIT_MESSAGE'],
+        [3, 'UNKNOWN', 'ROLLBACK', 'UNKNOW'],
+        [4, 'UNKNOWN', 'COMMIT', 'UNKNOW'],
+      ]) {
+        expect(await shop.run('transaction', { to: 'payments', order: order(id), headers: { local, check } })).toBe(
+          state,
+        )
+      }
+
+      await eventually(async () =>
+        expect(new Set(await heardBy('Transactions'))).toEqual(new Set(['COMMIT', 'ROLLBACK'])),
+      )
+      await eventually(async () => expect(byId(await heardBy('Payments'))).toEqual([order(2), order(4)]))
+      expect(await ours.messages('payments')).toHaveLength(2)
+    })
+
+    test('a request gets its reply', async () => {
+      expect(await shop.run('request', { to: 'questions', order: order(1), key: 'any' })).toEqual(order(2, 'from 杭州'))
+    })
+
+    test('the template pulls', async () => {
+      await shop.run('sync', { to: 'pulled', order: order(1) })
+
+      await eventually(async () => expect(await shop.run('receive', {})).toEqual([order(1)]))
+    })
+  })
+})
