@@ -4,11 +4,6 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
-patchedDependencies:
-  fzstd:
-    hash: 559641df784c1196739c103638c82d08012eefbc13a988e6f72fab6725e4c3f1
-    path: patches/fzstd.patch
-
 importers:
 
   .:
@@ -47,8 +42,8 @@ importers:
         specifier: ^5.12.10
         version: 5.12.10
       fzstd:
-        specifier: ^0.1.1
-        version: 0.1.1(patch_hash=559641df784c1196739c103638c82d08012eefbc13a988e6f72fab6725e4c3f1)
+        specifier: 0.1.1
+        version: 0.1.1
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0
@@ -5505,7 +5500,7 @@ snapshots:
 
   function-bind@1.1.2: {}
 
-  fzstd@0.1.1(patch_hash=559641df784c1196739c103638c82d08012eefbc13a988e6f72fab6725e4c3f1): {}
+  fzstd@0.1.1: {}
 
   gensync@1.0.0-beta.2: {}
 

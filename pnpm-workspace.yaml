@@ -8,5 +8,3 @@ ignoredBuiltDependencies:
   - cpu-features
   - protobufjs
   - ssh2
-patchedDependencies:
-  fzstd: patches/fzstd.patch

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import license from 'rollup-plugin-license'
 import { defineConfig, type Rolldown, type UserConfig } from 'tsdown'
+import { checkedFzstd } from './tsdown.fzstd.ts'
 
 const TIMERS = resolve(import.meta.dirname, 'tsdown.timers.ts')
 
@@ -48,6 +49,7 @@ export default defineConfig(({ dts: types = true }): UserConfig[] => [
     deps: { onlyBundle: false },
     plugins: [
       realTimersModule,
+      checkedFzstd,
       license({
         thirdParty: { multipleVersions: true, output: resolve(import.meta.dirname, 'dist/THIRD-PARTY-LICENSES.txt') },
       }),

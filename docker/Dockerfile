@@ -5,7 +5,6 @@ WORKDIR /src
 RUN corepack enable
 # The download has a layer of its own, which outlives changes to the sources.
 COPY package.json pnpm-lock.yaml pnpm-workspace.yaml ./
-COPY patches patches
 RUN pnpm fetch --ignore-scripts
 COPY . .
 # With CI set, pnpm replaces what `fetch` left in node_modules without asking.

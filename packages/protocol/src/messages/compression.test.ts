@@ -103,7 +103,7 @@ test.each([
   ['zstd', 'a window of 9 MiB', '28b52ffd 00 69 110000 6869'],
   ['zstd', 'a stated size of 1 GiB', '28b52ffd a0 00000040 110000 6869'],
   ['zstd', 'a large window and many empty blocks', `28b52ffd 00 68 ${'000000'.repeat(1024)} 010000`],
-  // This is what patches/fzstd.patch is for.
+  // This is what tsdown.fzstd.ts is for.
   ['zstd', 'matches that overflow their block', '28b52ffd 00 58 4d0000 00 10 54 000034 ffff01'],
 ])('%s with %s stays compressed', (codec, _, frame) => {
   expect(openBody(hex(frame), SYS_FLAG[codec]).compression).toBe(codec)

@@ -19,7 +19,14 @@ record Jobs(RocketMQTemplate template, Journal journal) {
 
   /** `to` is a topic, or "topic:tag". */
   record Job(
-      int id, String job, String to, Order order, List<Order> orders, Map<String, String> headers, String key, long delayMs) {}
+      int id,
+      String job,
+      String to,
+      Order order,
+      List<Order> orders,
+      Map<String, String> headers,
+      String key,
+      long delayMs) {}
 
   Object run(Job job) throws Exception {
     return switch (job.job()) {
