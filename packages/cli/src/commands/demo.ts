@@ -7,7 +7,7 @@ import { closing, stopSignal } from '../lifetime.ts'
 
 interface Flags {
   rate: number
-  selection: 'latency-fault' | 'round-robin'
+  selection: 'latency-fault' | 'round-robin' | 'adaptive'
   transport: 'tcp' | 'http'
   nameserver?: string
   json?: boolean
@@ -21,7 +21,7 @@ export function demoCommand(program: Command): void {
     [
       new Option('--rate <count>', 'messages each second').argParser(wholeNumber(10, 10_000)).default(300),
       new Option('--selection <selection>', 'how queues are picked')
-        .choices(['latency-fault', 'round-robin'])
+        .choices(['latency-fault', 'round-robin', 'adaptive'])
         .default('latency-fault'),
       transportFlag(),
       new Option('-n, --nameserver <addresses>', 'start no cluster: send to this one, and print a line each second'),

@@ -1,6 +1,7 @@
 import { messageOf, Refusal, ResponseCode, type Clock, type Logger, type Queue } from '@skiffmq/protocol'
 import { CallFailure } from '@skiffmq/remoting'
 import type { Attempt } from '../errors.ts'
+import type { Adaptive } from '../selection/adaptive.ts'
 import type { Verdict } from '../selection/faults.ts'
 import type { Parcel, Receipt, Transport } from '../transport/transport.ts'
 import type { Outgoing } from './outgoing.ts'
@@ -13,6 +14,8 @@ export interface AttemptParts {
   transport: Pick<Transport, 'send' | 'sendOneway'>
   /** Tells the fault table, and whoever else must know of a failure. */
   judge(queue: Queue, startedAtMs: number, verdict: Verdict): void
+  /** Hears of every request that awaits a reply. */
+  gauges: Pick<Adaptive, 'opened' | 'closed'> | undefined
   attentiveClock: Pick<Clock, 'nowMs'>
   logger: Logger
 }
@@ -37,12 +40,13 @@ export class SendAttempt {
   /** Once stored. A one-way attempt never has one. */
   result: SendResult | undefined
   error: Error | undefined
-  /** Counted as failed already, though it is still open. */
+  /** The send no longer counts on it, though it is still open. */
   isOverdue = false
   readonly #parts: AttemptParts
   readonly #plan: AttemptPlan
   readonly #context: SendContext | undefined
   #startedAtMs: number
+  #gauges: AttemptParts['gauges']
   #ended: Pick<Attempt, 'outcome' | 'code' | 'latencyMs'> | undefined
 
   constructor(parts: AttemptParts, plan: AttemptPlan) {
@@ -61,6 +65,8 @@ export class SendAttempt {
     if (this.#ended) return // The hook aborted the send.
 
     this.#startedAtMs = attentiveClock.nowMs()
+    if (mode !== 'oneway') this.#gauges = this.#parts.gauges
+    this.#gauges?.opened(queue.brokerName, this.#startedAtMs)
     const failed = (error: unknown): void => this.#failed(error)
     if (mode === 'oneway')
       transport.sendOneway(address, parcel, queue.queueId, timeoutMs).then(() => this.#stored(), failed)
@@ -81,9 +87,9 @@ export class SendAttempt {
     return { brokerName, queueId, ...(this.#ended ?? { outcome: 'pending', latencyMs: this.#elapsedMs() }) }
   }
 
-  markOverdue(): void {
+  markOverdue(verdict: Verdict | undefined): void {
     this.isOverdue = true
-    this.#parts.judge(this.queue, this.#startedAtMs, 'failed')
+    if (verdict) this.#parts.judge(this.queue, this.#startedAtMs, verdict)
   }
 
   /** The caller has given up. Whatever the broker does from here on is not held against it. */
@@ -124,6 +130,7 @@ export class SendAttempt {
   #end(outcome: Attempt['outcome'], code: number | undefined, verdict: Verdict): boolean {
     if (this.#ended) return false
     this.#ended = { outcome, code, latencyMs: this.#elapsedMs() }
+    this.#gauges?.closed(this.queue.brokerName, this.#startedAtMs, verdict)
     this.#parts.judge(this.queue, this.#startedAtMs, verdict)
     return true
   }

@@ -53,7 +53,7 @@ test.each([
   [{ nameserver: 'a:1' }, '"nameserver" is not known'],
   [{ nameServer: 'localhost' }, 'host:port'],
   [{ group: 'a b' }, 'The group name'],
-  [{ selection: 'fastest' }, '"latency-fault" or "round-robin"'],
+  [{ selection: 'fastest' }, '"round-robin" or "adaptive"'],
   [{ timeoutMs: 0 }, '"timeoutMs" must be a whole number'],
   [{ retries: '2' }, '"retries" must be a whole number'],
   [{ faultTable: { penalties: [{ fromMs: -1, avoidMs: 1 }] } }, '"faultTable.penalties.0.fromMs" must be 0 or more'],

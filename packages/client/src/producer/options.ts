@@ -21,8 +21,8 @@ export interface ProducerOptions extends ConnectOptions {
   /** `tcp` by default. Only skiffmq serves `http`. */
   transport?: 'tcp' | 'http' | undefined
   /** `latency-fault` by default. */
-  selection?: 'latency-fault' | 'round-robin' | undefined
-  /** RocketMQ 4's by default. */
+  selection?: 'latency-fault' | 'round-robin' | 'adaptive' | undefined
+  /** For `latency-fault`. RocketMQ 4's by default. */
   faultTable?: '4.x' | '5.x' | FaultTable | undefined
   /** For `send` and `sendBatch`. 2 by default. */
   retries?: number | undefined
@@ -30,7 +30,7 @@ export interface ProducerOptions extends ConnectOptions {
   asyncRetries?: number | undefined
   /** Try another broker after a status other than `SEND_OK`, which duplicates the message. Off by default. */
   retryWhenNotStored?: boolean | undefined
-  /** After a third of the timeout, try another broker too, which may duplicate the message. On by default. */
+  /** When an attempt is overdue, try another broker too, which may duplicate the message. On by default. */
   hedge?: boolean | undefined
   /** Let a failed broker back in as soon as it is well. On by default. */
   probe?: boolean | undefined
@@ -80,7 +80,7 @@ const producerSchema = v.strictObject(
     group: v.optional(v.string('a string'), 'skiffmq-producer'),
     transport: v.optional(v.picklist(['tcp', 'http'], '"tcp" or "http"'), 'tcp'),
     selection: v.optional(
-      v.picklist(['latency-fault', 'round-robin'], '"latency-fault" or "round-robin"'),
+      v.picklist(['latency-fault', 'round-robin', 'adaptive'], '"latency-fault", "round-robin" or "adaptive"'),
       'latency-fault',
     ),
     faultTable: v.optional(

@@ -2,18 +2,24 @@ import { outwardHost } from '@skiffmq/remoting'
 import { uniqueIds, type Clock } from '@skiffmq/protocol'
 import { NameServers } from '../routes/name-servers.ts'
 import { RouteCache } from '../routes/route-cache.ts'
+import { Adaptive } from '../selection/adaptive.ts'
 import { Faults, type Fault } from '../selection/faults.ts'
+import { failuresOnly, type FaultTable } from '../selection/penalties.ts'
 import { Prober } from '../selection/prober.ts'
 import { latencyFault, roundRobin } from '../selection/selection.ts'
 import { tcpTransport } from '../transport/tcp.ts'
 import type { Transport } from '../transport/transport.ts'
 import { attentiveClock } from './attentive-clock.ts'
+import { afterSilence, whenOthersAreBetter } from './hedging.ts'
 import type { ProducerSettings } from './options.ts'
 import type { Packing } from './outgoing.ts'
 import type { CallParts } from './send-call.ts'
 import { Silence } from './silence.ts'
 
 const EXPIRY_SWEEP_MS = 1000
+// How long adaptive selection leaves out a broker that has failed, with a probe to end that and without.
+const PROBED_ISOLATION_MS = 600_000
+const UNPROBED_ISOLATION_MS = 3000
 
 /** What a producer takes from the world around it. */
 export interface Surroundings {
@@ -49,8 +55,10 @@ export function pipeline(
   })
   const attentive = attentiveClock(clock)
   const silence = new Silence(clock, attentive)
-  const avoids = settings.selection === 'latency-fault'
-  const faults = new Faults(avoids ? settings.faultTable : { penalties: [] }, attentive, onFault)
+  const faults = new Faults(faultTableOf(settings), attentive, onFault)
+  const adaptive = settings.selection === 'adaptive' ? new Adaptive(faults, attentive) : undefined
+  const byTable = settings.selection === 'latency-fault' ? latencyFault(faults) : roundRobin
+  const hedging = adaptive ? whenOthersAreBetter(adaptive, clock, attentive) : afterSilence(silence)
   const prober = settings.probe ? new Prober({ faults, routes, transport, clock }) : undefined
   const stopSweeping = clock.every(EXPIRY_SWEEP_MS, () => faults.announceExpired())
 
@@ -58,13 +66,14 @@ export function pipeline(
     ...settings,
     clock,
     attentiveClock: attentive,
-    silence,
+    hedging: settings.hedge ? hedging : undefined,
+    gauges: adaptive,
     transport,
     routes,
     faults,
     bornHost: outwardHost(),
     nextId: uniqueIds(() => clock.wallMs()),
-    select: avoids ? latencyFault(faults) : roundRobin,
+    select: adaptive ? (choice) => adaptive.select(choice) : byTable,
     judge({ topic, brokerName }, startedAtMs, verdict) {
       faults.record(brokerName, startedAtMs, verdict)
       if (verdict === 'ok') silence.heardFrom(brokerName, startedAtMs)
@@ -80,4 +89,9 @@ export function pipeline(
       return transport.close()
     },
   }
+}
+
+function faultTableOf({ selection, faultTable, probe }: ProducerSettings): FaultTable {
+  if (selection === 'adaptive') return failuresOnly(probe ? PROBED_ISOLATION_MS : UNPROBED_ISOLATION_MS)
+  return selection === 'latency-fault' ? faultTable : { penalties: [] }
 }

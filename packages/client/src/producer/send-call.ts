@@ -2,14 +2,14 @@ import { Refusal, ResponseCode, settlesWithin, type Cancel, type Clock, type Que
 import { CallFailure } from '@skiffmq/remoting'
 import type { Attempt } from '../errors.ts'
 import type { CachedTopic, RouteCache } from '../routes/route-cache.ts'
-import type { Selection } from '../selection/selection.ts'
+import type { Choice, Selection } from '../selection/selection.ts'
 import type { Parcel } from '../transport/transport.ts'
 import { SendAttempt, type AttemptParts } from './attempt.ts'
+import { PATIENCE, type Hedging } from './hedging.ts'
 import { onAbort } from './on-abort.ts'
 import type { Outgoing } from './outgoing.ts'
 import type { Pin } from './pin.ts'
 import { aborted, attemptsFailed, neverAttempted, nowhereToSend } from './send-errors.ts'
-import type { Silence } from './silence.ts'
 import type { SendMode, SendResult } from './types.ts'
 
 /** Refusals that another broker, or another moment, might not repeat. */
@@ -23,15 +23,12 @@ const RETRIED_CODES = new Set<number>([
   ResponseCode.NOT_IN_CURRENT_UNIT,
   ResponseCode.GO_AWAY,
 ])
-/** The share of the timeout that a send will wait for one thing before it tries another. */
-const PATIENCE = 1 / 3
 
 export interface CallParts extends AttemptParts {
   routes: Pick<RouteCache, 'cached' | 'fetch' | 'fetching'>
   nameServers: readonly string[]
   select: Selection
-  silence: Pick<Silence, 'watch'>
-  hedge: boolean
+  hedging: Hedging | undefined
   retryWhenNotStored: boolean
   clock: Clock
 }
@@ -124,12 +121,9 @@ class SendCall {
     if (!this.#ready || this.#settled || timeoutMs <= 0) return false
     const { parcel, cached, pinned } = this.#ready
     const { outgoing, mode } = this.#plan
-    const { queues, addresses } = cached.route
 
-    const queue =
-      pinned ??
-      this.#parts.select({ queues, rotation: cached.rotation, tried: this.#tried(), isOneway: mode === 'oneway' })
-    const address = queue && addresses.get(queue.brokerName)
+    const queue = pinned ?? this.#parts.select(this.#choice(cached))
+    const address = queue && cached.route.addresses.get(queue.brokerName)
     if (!queue || address === undefined) return false
 
     const allAttempts = (): Attempt[] => this.#summaries()
@@ -146,15 +140,24 @@ class SendCall {
     })
     this.#attempts.push(attempt)
 
-    const patienceMs = this.#plan.timeoutMs * PATIENCE
-    if (this.#parts.hedge && !pinned && outgoing.mayDuplicate && mode !== 'oneway' && patienceMs < timeoutMs) {
-      this.#cancelHedge = this.#parts.silence.watch(queue.brokerName, patienceMs, () => {
-        attempt.markOverdue()
-        void this.#goOn(attempt)
+    if (!pinned && outgoing.mayDuplicate && mode !== 'oneway') {
+      this.#cancelHedge = this.#parts.hedging?.({
+        brokerName: queue.brokerName,
+        timeoutMs: this.#plan.timeoutMs,
+        leftMs: timeoutMs,
+        nextChoice: () => (this.#retriesLeft > 0 ? this.#choice(cached) : undefined),
+        onOverdue: (verdict) => {
+          attempt.markOverdue(verdict)
+          void this.#goOn(attempt)
+        },
       })
     }
     attempt.start()
     return true
+  }
+
+  #choice({ route, rotation }: CachedTopic): Choice {
+    return { queues: route.queues, rotation, tried: this.#tried(), isOneway: this.#plan.mode === 'oneway' }
   }
 
   #onEnd(attempt: SendAttempt): void {

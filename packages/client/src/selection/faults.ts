@@ -12,7 +12,7 @@ export interface Fault {
   latencyMs: number
   avoided: boolean
   reason: 'slow' | 'failed' | null
-  /** When the avoidance runs out, in ms since the epoch; 0 if there is none. A probe may end it sooner. */
+  /** When the avoidance runs out, in ms since the epoch; 0 if there is none, or it has no set end. A probe may end it sooner. */
   untilMs: number
 }
 
@@ -32,6 +32,8 @@ interface Isolation {
 interface Standing {
   latencyMs: number
   slowUntilMs: number
+  /** Slow, for as long as adaptive selection says. */
+  isShunned: boolean
   isolation?: Isolation | undefined
   /** When isolation was last ended early. Attempts from before then are old news. */
   pardonedAtMs: number
@@ -82,6 +84,17 @@ export class Faults {
   isAvoided(brokerName: string): boolean {
     const standing = this.#standings.get(brokerName)
     return standing !== undefined && this.#reason(standing, this.#clock.nowMs()) !== null
+  }
+
+  isIsolated(brokerName: string): boolean {
+    const standing = this.#standings.get(brokerName)
+    return standing?.isolation !== undefined && this.#isolationOf(standing, this.#clock.nowMs()) !== undefined
+  }
+
+  shun(brokerName: string, isShunned: boolean): void {
+    const standing = this.#standings.get(brokerName) ?? this.#add(brokerName)
+    standing.isShunned = isShunned
+    this.#announce(brokerName, standing, this.#clock.nowMs())
   }
 
   awaitsProbe(brokerName: string): boolean {
@@ -146,6 +159,7 @@ export class Faults {
     const standing = {
       latencyMs: 0,
       slowUntilMs: -Infinity,
+      isShunned: false,
       pardonedAtMs: -Infinity,
       onProbation: false,
       announced: null,
@@ -165,13 +179,13 @@ export class Faults {
 
   #reason(standing: Standing, nowMs: number): Fault['reason'] {
     if (this.#isolationOf(standing, nowMs)) return 'failed'
-    return nowMs < standing.slowUntilMs ? 'slow' : null
+    return standing.isShunned || nowMs < standing.slowUntilMs ? 'slow' : null
   }
 
   #fault(brokerName: string, standing: Standing, nowMs: number): Fault {
     const reason = this.#reason(standing, nowMs)
     const remainingMs = Math.max(standing.slowUntilMs, standing.isolation?.untilMs ?? -Infinity) - nowMs
-    const untilMs = reason ? Math.round(this.#clock.wallMs() + remainingMs) : 0
+    const untilMs = remainingMs > 0 ? Math.round(this.#clock.wallMs() + remainingMs) : 0
     return { brokerName, latencyMs: standing.latencyMs, avoided: reason !== null, reason, untilMs }
   }
 

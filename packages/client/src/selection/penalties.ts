@@ -29,3 +29,7 @@ export function latencyPenaltyMs({ penalties }: FaultTable, latencyMs: number): 
 export function failurePenaltyMs(table: FaultTable): number {
   return latencyPenaltyMs(table, table.failureLatencyMs ?? 30_000)
 }
+
+export function failuresOnly(avoidMs: number): FaultTable {
+  return { penalties: [{ fromMs: Infinity, avoidMs }], failureLatencyMs: Infinity }
+}
