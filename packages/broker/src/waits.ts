@@ -50,9 +50,10 @@ export class Waits {
     for (const waiter of this.#byKey.get(key) ?? []) waiter.end(true)
   }
 
-  /** Ends one group's waits as if their time were up. */
-  cutShort(key: string, group: string): void {
-    for (const waiter of this.#byKey.get(key) ?? []) if (waiter.group === group) waiter.end(false)
+  /** Ends the waits, or those of one group, as if their time were up. */
+  cutShort(key: string, group?: string): void {
+    for (const waiter of this.#byKey.get(key) ?? [])
+      if (group === undefined || waiter.group === group) waiter.end(false)
   }
 
   close(): void {

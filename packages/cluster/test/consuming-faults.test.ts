@@ -233,3 +233,28 @@ test('an ordered member that idles across many heartbeats gets the next message,
   await consumer.close()
   await expect.poll(() => clock.timerCount).toBe(0)
 })
+
+test.each([false, true])(
+  'a topic that is made again and soon as long loses nothing (broadcast: %s)',
+  async (broadcast) => {
+    const { topic, admin, producer, start, send } = await setUp({ brokers: 1, queues: 1 })
+    const { seen } = await start({ broadcast })
+    await send(numbers(2))
+    await expect.poll(() => seen).toEqual([0, 1])
+    await admin.deleteTopic(topic)
+    await admin.createTopic(topic, { queues: 1 })
+    await producer.sendBatch(numbers(3, 2).map((value) => ({ topic, body: `${value}` })))
+    await expect.poll(() => seen).toEqual(numbers(5))
+  },
+)
+
+test('what a member has fetched is forgotten at a reset, though no new message comes', async () => {
+  const { cluster, start, send } = await setUp({ brokers: 1, queues: 1 })
+  const [logger, { open, opened }] = [recordingLogger(), gate()]
+  await send(numbers(5))
+  const { seen } = await start({ logger }, () => opened)
+  await expect.poll(() => seen).toEqual([0])
+  await cluster.reset()
+  await expect.poll(() => logger.lines.join()).toContain('Skipped 5 messages')
+  open()
+})

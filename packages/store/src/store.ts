@@ -41,6 +41,8 @@ export interface QueueOffsets {
 export class Store {
   /** Called after each write, for every queue that it has added to. It must not throw. */
   onGrown: (topic: string, queueId: number) => void = () => undefined
+  /** Called for every queue whose messages are dropped, with their topic or by `clear`. It must not throw. */
+  onEmptied: (topic: string, queueId: number) => void = () => undefined
   readonly lookup: Lookup
   /** These two change through `append` and `note`. */
   readonly held: Pick<HeldMessages, 'size' | 'find' | 'all' | 'soonest' | 'takeDue' | 'offerAgain'>
@@ -141,7 +143,9 @@ export class Store {
     this.#appender.writeWaiting()
     if (!this.#indexes.hasTopic(topic)) return
     this.#appendNow([textEntry(EntryKind.TOPIC_DROPPED, topic)])
+    const queues = this.#indexes.queues.of(topic)
     this.#indexes.dropTopic(topic)
+    for (const { state } of queues) this.onEmptied(topic, state.queueId)
     this.#log.syncNow()
   }
 
@@ -156,6 +160,7 @@ export class Store {
     this.#log.roll()
     this.#appendNow([textEntry(EntryKind.CLEARED, JSON.stringify(ends)), ...commits])
     this.#indexes.clear(ends)
+    for (const [topic, queueId] of ends) this.onEmptied(topic, queueId)
 
     const clearedAt = this.#log.endOffset
     await this.#checkpoints.save(this.#log, this.#indexes)

@@ -66,6 +66,8 @@ export function startConsuming(broker: Parts): Consuming {
   members.onChange = (group, cause) => notices.tell(group, cause)
   locks.onFreed = (group) => notices.tell(group)
   store.onGrown = (topic, queueId) => waits.wake(queueKey(topic, queueId))
+  // A pull that stayed would be served from the same offset of a new topic with that name.
+  store.onEmptied = (topic, queueId) => waits.cutShort(queueKey(topic, queueId))
   const cancelSweep = clock.every(SWEEP_PERIOD_MS, () => {
     if (gate.isShut) return // Heartbeats and renewals are waiting behind it.
     members.dropSilent()

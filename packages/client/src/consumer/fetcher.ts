@@ -139,7 +139,10 @@ export class Fetcher {
   #onFailure(error: unknown): void {
     // The link reports a broker that is down, once for all its queues.
     if (this.#source.link.session) this.#trouble.report(error)
-    if (refusalCode(error) === ResponseCode.TOPIC_NOT_EXIST) this.#backlog = undefined
+    if (refusalCode(error) === ResponseCode.TOPIC_NOT_EXIST) {
+      this.#backlog = undefined
+      this.#store.forget(this.#source.queue)
+    }
     this.#events.onDoubt()
   }
 }

@@ -7,6 +7,8 @@ import { queueKey, type Context } from './types.ts'
 export interface OffsetStore {
   read(link: BrokerLink, queue: Queue): Promise<number | undefined>
   write(link: BrokerLink, queue: Queue, offset: number): Promise<unknown>
+  /** The queue's topic was deleted. */
+  forget(queue: Queue): void
 }
 
 export function offsetStore({ broadcast, group }: Context): OffsetStore {
@@ -18,6 +20,7 @@ function inMemory(): OffsetStore {
   return {
     read: (_, queue) => Promise.resolve(offsets.get(queueKey(queue))),
     write: (_, queue, offset) => Promise.resolve(offsets.set(queueKey(queue), offset)),
+    forget: (queue) => void offsets.delete(queueKey(queue)),
   }
 }
 
@@ -33,6 +36,7 @@ function onBrokers(consumerGroup: string): OffsetStore {
       }
     },
     write: (link, queue, commitOffset) => link.call('commitOffset', { ...queue, consumerGroup, commitOffset }),
+    forget: () => undefined, // Brokers drop a topic's offsets with it.
   }
 }
 
