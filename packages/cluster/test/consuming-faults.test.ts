@@ -258,3 +258,32 @@ test('what a member has fetched is forgotten at a reset, though no new message c
   await expect.poll(() => logger.lines.join()).toContain('Skipped 5 messages')
   open()
 })
+
+describe('a reset of offsets that a busy member has not heard of', () => {
+  async function busy() {
+    const tools = await setUp({ brokers: 1, queues: 1 })
+    const { open, opened } = gate()
+    await tools.send(numbers(6))
+    const one = await tools.start({ prefetch: 1 }, (each) => numberIn(each) === 3 && opened)
+    await expect.poll(tools.committed).toBe(3)
+    await expect.poll(() => one.seen).toEqual(numbers(4))
+    await tools.admin.resetOffsets(tools.group, tools.topic, 'earliest')
+    return { ...tools, one, open }
+  }
+
+  test('outlasts its last commit', async () => {
+    const { one, open, start } = await busy()
+    const closing = one.consumer.close()
+    open()
+    await closing
+    const { seen } = await start()
+    await expect.poll(() => seen).toEqual(numbers(6))
+  })
+
+  test('still reaches it after someone else has asked for the offset', async () => {
+    const { one, open, group, topic, callEach } = await busy()
+    await callEach('getGroupOffset', { consumerGroup: group, topic, queueId: 0 })
+    open()
+    await expect.poll(() => one.seen).toEqual([...numbers(4), ...numbers(6)])
+  })
+})

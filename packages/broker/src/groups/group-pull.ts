@@ -122,7 +122,8 @@ export function groupPuller(broker: Parts): GroupPull {
     for (let mayWait = true, isFresh = true; ; isFresh = false) {
       const filter = await filterOf(request)
       // A held pull may be one that a queue's last owner left behind. It ends empty, and a live member asks again.
-      const pulled = read(queue, request, filter, isFresh ? offsets.takeReset(queue) : undefined)
+      const resetTo = isFresh ? offsets.takeReset(queue, connection, request.queueOffset) : undefined
+      const pulled = read(queue, request, filter, resetTo)
       if (pulled.status !== 'NO_NEW_MSG' || !mayWait || clock.nowMs() >= deadlineMs) return pulled
       mayWait = await waits.until(queueKey(topic, queueId), group, deadlineMs - clock.nowMs())
       await gate.opened

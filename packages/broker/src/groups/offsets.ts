@@ -1,4 +1,5 @@
 import { messageOf, Refusal, ResponseCode } from '@skiffmq/protocol'
+import type { Connection } from '@skiffmq/remoting'
 import type { Store } from '@skiffmq/store'
 import { checkReadQueue } from '../pull.ts'
 import type { Topics } from '../topics.ts'
@@ -18,8 +19,11 @@ interface Parts {
 /** How far each group has got in each queue. */
 export class Offsets {
   readonly #parts: Parts
-  /** Where a reset has put a queue, until its consumer has heard. What that commits meanwhile is out of date. */
-  readonly #untold = new Set<string>()
+  /**
+   * The queues that were reset, until their consumer has heard. What that commits meanwhile is out of date. With each
+   * go the connections that have asked for the new offset, which tools and members that only look do too.
+   */
+  readonly #untold = new Map<string, WeakSet<Connection>>()
 
   constructor(parts: Parts) {
     this.#parts = parts
@@ -39,17 +43,27 @@ export class Offsets {
 
   async reset(queue: GroupQueue, offset: number, { hasConsumer }: { hasConsumer: boolean }): Promise<void> {
     const stored = this.#store(queue, offset)
-    if (hasConsumer) this.#untold.add(keyOf(queue))
+    if (hasConsumer) this.#untold.set(keyOf(queue), new WeakSet())
     await stored
   }
 
-  /** The offset that a reset has set, for the first to ask. */
-  takeReset(queue: GroupQueue): number | undefined {
-    return this.#untold.size > 0 && this.#untold.delete(keyOf(queue)) ? this.find(queue) : undefined
+  /** As `find`, for a client that may go on to pull from there. */
+  tell(queue: GroupQueue, asker: Connection): number | undefined {
+    this.#untold.get(keyOf(queue))?.add(asker)
+    return this.find(queue)
+  }
+
+  /** The offset that a reset has set, for the first to pull, unless that has asked for it and pulls from there. */
+  takeReset(queue: GroupQueue, puller: Connection, from: number): number | undefined {
+    const askers = this.#untold.size > 0 ? this.#untold.get(keyOf(queue)) : undefined
+    if (!askers) return undefined
+    this.#untold.delete(keyOf(queue))
+    const offset = this.find(queue)
+    return askers.has(puller) && from === offset ? undefined : offset
   }
 
   async forget(group: string): Promise<void> {
-    for (const key of this.#untold) if (key.startsWith(`${group} `)) this.#untold.delete(key)
+    for (const key of this.#untold.keys()) if (key.startsWith(`${group} `)) this.#untold.delete(key)
     await this.#parts.store.note({ type: 'forget', group }).catch((error: unknown) => this.#notSaved(error))
   }
 

@@ -9,7 +9,7 @@ import type { SendBack } from '../groups/send-back.ts'
 export interface ConsumeParts {
   groupPull: GroupPull
   sendBack: SendBack
-  offsets: Pick<Offsets, 'find' | 'commit' | 'takeReset'>
+  offsets: Pick<Offsets, 'tell' | 'commit'>
   store: Pick<Store, 'offsets'>
 }
 
@@ -25,9 +25,8 @@ export function consumeHandlers({ groupPull, sendBack, offsets, store }: Consume
     sendBack,
     commitOffset: ({ consumerGroup: group, topic, queueId, commitOffset }) =>
       offsets.commit({ group, topic, queueId }, commitOffset),
-    getGroupOffset({ consumerGroup: group, topic, queueId, setZeroIfNotFound }) {
-      const queue = { group, topic, queueId }
-      const offset = offsets.takeReset(queue) ?? offsets.find(queue)
+    getGroupOffset({ consumerGroup: group, topic, queueId, setZeroIfNotFound }, { connection }) {
+      const offset = offsets.tell({ group, topic, queueId }, connection)
       if (offset !== undefined) return { offset }
       // As on a young queue of RocketMQ's, a new group misses nothing that was sent while it was starting.
       if (setZeroIfNotFound !== false) return { offset: store.offsets(topic, queueId).minOffset }
