@@ -1,8 +1,17 @@
-import { encodeProperties, type NewRecord, type Properties } from '@skiffmq/protocol'
+import { encodeProperties, PROPERTIES_BYTES_MAX, Property, type NewRecord, type Properties } from '@skiffmq/protocol'
 import { delay, noteDestination } from './held/wait.ts'
 import type { Identity } from './identity.ts'
 import { checkMessage } from './message-limits.ts'
 import type { PutMessage } from './put.ts'
+
+/** What brokers add to a message, and a consumer can do without. */
+const DISPENSABLE = [
+  Property.CLUSTER,
+  Property.REGION,
+  Property.ORIGIN_MESSAGE_ID,
+  Property.REAL_TOPIC,
+  Property.REAL_QUEUE_ID,
+]
 
 export type PutCopy = (
   record: NewRecord,
@@ -22,8 +31,16 @@ export function copier({ putMessage, identity, clock }: Parts): PutCopy {
     const wait = delay(delayMs)
     if (wait) noteDestination(properties, record)
     const stamps = { storeTimestamp: clock.wallMs(), storeHost: identity.storeHost }
-    const copy = { ...record, ...stamps, properties: encodeProperties(properties) }
+    const copy = { ...record, ...stamps, properties: fitted(properties) }
     checkMessage(copy)
     return putMessage([copy], { wait, settles })
   }
+}
+
+/** A message that could not be sent back would hold up its queue for ever. */
+function fitted(properties: Properties): string {
+  const whole = encodeProperties(properties)
+  if (Buffer.byteLength(whole) <= PROPERTIES_BYTES_MAX) return whole
+  for (const name of DISPENSABLE) properties.delete(name)
+  return encodeProperties(properties)
 }

@@ -287,3 +287,12 @@ describe('a reset of offsets that a busy member has not heard of', () => {
     await expect.poll(() => one.seen).toEqual([...numbers(4), ...numbers(6)])
   })
 })
+
+test.each([false, true])('a message with full properties can be a dead letter (ordered: %s)', async (ordered) => {
+  const { start, send, committed, deadLetters } = await setUp({ brokers: 1, queues: 1 })
+  await send([0], { properties: { note: 'x'.repeat(32_570) } })
+  const { seen } = await start({ ordered, maxRedeliveries: 1, redeliveryDelayMs: 0 }, fail)
+  await expect.poll(deadLetters).toHaveLength(1)
+  await expect.poll(committed).toBe(1)
+  expect(seen).toEqual([0, 0])
+})
