@@ -125,3 +125,16 @@ describe('a queue lock', () => {
     expect(await two.lock()).toBe(isFree)
   })
 })
+
+test.each([
+  ['another filter', { subString: 'refunded' }],
+  ['a bad filter', { expressionType: 'SQL92', subString: 'a >' }],
+  ['another topic', { topic: 'invoices' }],
+])('a member with %s takes it along when it leaves', async (_, subscription) => {
+  const { member, send } = await groupBroker()
+  await send({ body: 'wanted', properties: { TAGS: 'paid' } })
+  const one = await member('one', { subString: 'paid' })
+  const visitor = await member('visitor', { ...subscription, subVersion: 2 })
+  await visitor.call('unregisterClient', { clientID: 'visitor', consumerGroup: 'g' })
+  expect((await one.pull({ sysFlag: 0, subVersion: 1 })).bodies).toEqual(['wanted'])
+})

@@ -14,7 +14,7 @@ import {
 } from '@skiffmq/protocol'
 import type { Connection } from '@skiffmq/remoting'
 import { Roster, type Client } from '../clients/roster.ts'
-import { sameInterests, type Groups } from './groups.ts'
+import { sameInterests, type Groups, type Interest } from './groups.ts'
 
 const SUBSCRIPTIONS_MAX = 1024
 const EXPRESSIONS_LENGTH_MAX = 256 * KiB
@@ -25,7 +25,7 @@ export interface LiveGroup extends ConsumeStyle {
 }
 
 interface Parts {
-  groups: Pick<Groups, 'use'>
+  groups: Pick<Groups, 'find' | 'use'>
   clock: Clock
   logger: Logger
 }
@@ -37,14 +37,18 @@ export class Members {
   readonly #parts: Parts
   readonly #roster: Roster
   readonly #live = new Map<string, LiveGroup & { warned: boolean }>()
+  /** What each member last subscribed to, by group. */
+  readonly #offers = new WeakMap<Connection, Map<string, SubscriptionData[]>>()
 
   constructor(parts: Parts) {
     this.#parts = parts
     this.#roster = new Roster(parts.clock)
     this.#roster.onLeft = (group, { clientId, connection }) => {
       parts.logger.info({}, `${quote(clientId)} left the group ${group}`)
-      if (this.of(group).length === 0) this.#live.delete(group)
-      else this.onChange(group, connection)
+      this.#offers.get(connection)?.delete(group)
+      if (this.of(group).length === 0) return void this.#live.delete(group)
+      this.#followRemaining(group)
+      this.onChange(group, connection)
     }
   }
 
@@ -70,15 +74,12 @@ export class Members {
       const known = before?.subscriptions.get(each.topic)
       subscriptions.set(each.topic, known && known.subVersion > each.subVersion ? known : each)
     }
-    const interests = [...subscriptions.values()].map(({ topic, expressionType, subString }) => ({
-      topic,
-      expressionType,
-      subString,
-    }))
-    groups.use(group, interests)
+    groups.use(group, interestsIn(subscriptions))
 
     const others = this.of(group).filter(({ connection }) => connection !== client.connection)
     const isNew = this.#roster.join(group, client)
+    const offers = this.#offers.get(client.connection) ?? new Map<string, SubscriptionData[]>()
+    this.#offers.set(client.connection, offers.set(group, offered))
     const differs = before !== undefined && !sameInterests(offered, [...before.subscriptions.values()])
     const disagrees = differs && others.length > 0
     this.#live.set(group, { ...style, subscriptions, warned: disagrees || (before?.warned ?? false) })
@@ -104,6 +105,26 @@ export class Members {
   dropSilent(): void {
     this.#roster.dropSilent()
   }
+
+  /** The newest filter would otherwise outlast the member that brought it, and hide messages from the others. */
+  #followRemaining(group: string): void {
+    const { groups } = this.#parts
+    const live = this.#live.get(group)
+    const offered = this.of(group).flatMap(({ connection }) => this.#offers.get(connection)?.get(group) ?? [])
+    const newestLast = offered.sort((a, b) => a.subVersion - b.subVersion)
+    const subscriptions = new Map(newestLast.map((each) => [each.topic, each]))
+    if (!live || sameInterests([...subscriptions.values()], [...live.subscriptions.values()])) return
+    live.subscriptions = subscriptions
+    if (groups.find(group)) groups.use(group, interestsIn(subscriptions))
+  }
+}
+
+function interestsIn(subscriptions: Map<string, SubscriptionData>): Interest[] {
+  return [...subscriptions.values()].map(({ topic, expressionType, subString }) => ({
+    topic,
+    expressionType,
+    subString,
+  }))
 }
 
 function checkSubscriptions(offered: readonly SubscriptionData[]): void {
