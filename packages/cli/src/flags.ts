@@ -22,12 +22,14 @@ export function retryDelays(text: string): number[] {
 
 /** An ISO 8601 date or time, or ms since the epoch. `Date` alone would also make something of "1" or "May". */
 export function timeFrom(text: string): Date | undefined {
-  const time = /^\d{12,15}$/.test(text)
-    ? new Date(Number(text))
-    : /^\d{4}-\d\d-\d\d/.test(text)
-      ? new Date(text)
-      : undefined
+  const time = /^\d{12,15}$/.test(text) ? new Date(Number(text)) : startsWithDay(text) ? new Date(text) : undefined
   return time && time.getTime() >= 0 ? time : undefined
+}
+
+/** `Date` takes 31 February for a day in March. */
+function startsWithDay(text: string): boolean {
+  const day = /^\d{4}-\d\d-\d\d/.exec(text)?.[0]
+  return day !== undefined && new Date(day).getUTCDate() === Number(day.slice(-2))
 }
 
 /** For a flag that may be given again and again. */
