@@ -29,6 +29,7 @@ export class Checkpoints {
   readonly #disk: Disk
   readonly #file: StateFile<Checkpoint>
   #savedOffset = 0
+  #unloggedChanges = 0
   readonly #inTurn = oneAtATime()
 
   constructor(disk: Disk) {
@@ -53,15 +54,22 @@ export class Checkpoints {
     return indexes
   }
 
+  /** The indexes have a change that the log could not take, so a checkpoint is due though the log has not grown. */
+  noteUnlogged(): void {
+    this.#unloggedChanges++
+  }
+
   /** Takes a checkpoint, after any that is under way. */
   save(log: CommitLog, indexes: Indexes): Promise<void> {
     return this.#inTurn(async () => {
       const logOffset = log.endOffset
-      if (logOffset === this.#savedOffset) return
+      const unlogged = this.#unloggedChanges
+      if (logOffset === this.#savedOffset && unlogged === 0) return
       const state = await indexes.sync()
       await log.sync()
       this.#file.save({ logOffset, ...state })
       this.#savedOffset = logOffset
+      this.#unloggedChanges -= unlogged
       this.#removeIndexFiles(state, state.nextId)
     })
   }

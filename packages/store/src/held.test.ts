@@ -48,6 +48,23 @@ test('a message cannot be settled twice, and is held again if its delivery fails
   expect([bodies(), store.held.size]).toEqual([['once'], 0])
 })
 
+test('a commit and a rollback that a full disk refused are saved once there is room', async () => {
+  const folder = scratchFolder()
+  const first = openStore(folder)
+  await first.put('one')
+  const commitLogOffset = await hold(first.store, 'half', 10, { kind: 'transaction' })
+  await first.clock.advance(5000)
+  await expect.poll(() => readdirSync(join(folder, 'index'))).toContain('checkpoint.json')
+
+  first.disk.isFull = true
+  await expect(commit(first.store, 1)).rejects.toThrow('ENOSPC')
+  await expect(first.store.note({ type: 'settle', commitLogOffset })).rejects.toThrow('ENOSPC')
+  first.disk.isFull = false
+  await first.store.close()
+  const { store } = openStore(folder)
+  expect([store.groupOffsets.find('g', 'orders', 0), store.held.size]).toEqual([1, 0])
+})
+
 describe.each([
   ['kill -9', async () => undefined],
   ['a clean stop', ({ store }) => store.close()],

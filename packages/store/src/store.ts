@@ -116,7 +116,10 @@ export class Store {
   async note(note: Note): Promise<void> {
     if (this.#closed) throw new Error('the broker is stopping')
     this.#indexes.addNote(note)
-    await this.#appender.appendSealed(noteEntry(note))
+    await this.#appender.appendSealed(noteEntry(note)).catch((error: unknown) => {
+      this.#checkpoints.noteUnlogged()
+      throw error
+    })
   }
 
   offsets(topic: string, queueId: number): QueueOffsets {
