@@ -79,11 +79,13 @@ export class ControlledBroker {
 
   async #heal(): Promise<void> {
     if (!this.#run) return
-    const { faults, gate, registrar } = this.#run
+    const { faults, gate, registrar, scheduler } = this.#run
     const mayBeUnrouted = gate.isShut || !registrar.hasJoined
     faults.clear('go on')
     gate.open()
     if (!mayBeUnrouted) return
+    // Time may have moved while it was frozen. A failure is logged where it happens.
+    await scheduler.catchUp().catch(() => undefined)
     registrar.join()
     await registrar.joined()
   }

@@ -5,6 +5,7 @@ import { Producers } from './clients/producers.ts'
 import { openDataFolder, type DataFolder } from './data-folder.ts'
 import { startConsuming } from './groups/wiring.ts'
 import { RetrySchedule } from './held/retry-schedule.ts'
+import type { Scheduler } from './held/scheduler.ts'
 import { startHolding } from './held/wiring.ts'
 import { identityOf, type Identity, type Naming } from './identity.ts'
 import { Meter } from './meter.ts'
@@ -37,6 +38,7 @@ export interface Run {
   gate: Gate
   faults: SendFaults
   retries: RetrySchedule
+  scheduler: Pick<Scheduler, 'catchUp'>
   /** Resolves once what fell due is stored, or at once if the broker is frozen. */
   advanceTime(ms: number): Promise<void>
   /** Drops every message, held ones too. */
@@ -107,5 +109,5 @@ function wire(options: Settled, port: Port, identity: Identity, data: DataFolder
     await store.close()
     await kill()
   }
-  return { bound: port.address, identity, registrar, gate, faults, retries, advanceTime, clear, stop, kill }
+  return { bound: port.address, identity, registrar, gate, faults, retries, scheduler, advanceTime, clear, stop, kill }
 }

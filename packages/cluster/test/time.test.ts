@@ -35,7 +35,7 @@ describe('advanceTime', () => {
     await a[harm]()
     await cluster.advanceTime(HOUR_MS)
     await a[mend]()
-    await expect.poll(bodies).toEqual(['due'])
+    expect(await bodies()).toEqual(['due'])
   })
 
   test.each([-1, 1.5, '5', NaN, 1e300])('refuses %j', async (ms) => {
