@@ -1,7 +1,6 @@
 import type { Socket } from 'node:net'
 import {
   commandNamed,
-  encodeFrame,
   encodeRefusal,
   FrameFlag,
   FrameSplitter,
@@ -10,6 +9,7 @@ import {
   PROTOCOL_VERSION,
   Refusal,
   ResponseCode,
+  SizedFrame,
   type Cancel,
   type Clock,
   type CommandName,
@@ -122,7 +122,7 @@ export class Connection {
   ): void {
     if (!this.isOpen) return reject(this.#lost(false))
     const opaque = (this.#lastOpaque = (this.#lastOpaque + 1) & 0x7fffffff)
-    const bytes = frameOf(request, this.#options.encoding ?? 'binary', opaque, flag)
+    const frame = frameOf(request, this.#options.encoding ?? 'binary', opaque, flag)
 
     const readBefore = this.#socket.bytesRead
     const cancelTimeout = this.#options.clock.after(timeoutMs, () => {
@@ -133,8 +133,8 @@ export class Connection {
     })
     this.#calls.set(opaque, { answer, reject, cancelTimeout })
 
-    if (flag !== FrameFlag.ONEWAY) return this.#writer.write(bytes)
-    this.#writer.write(bytes, (error) => {
+    if (flag !== FrameFlag.ONEWAY) return this.#writer.write(frame)
+    this.#writer.write(frame, (error) => {
       if (!error && this.isOpen) this.#take(opaque)?.answer(request)
     })
   }
@@ -178,11 +178,11 @@ function frameOf(
   encoding: HeaderEncoding,
   opaque: number,
   flag: number,
-): Buffer {
-  return encodeFrame({ encoding, code, version: PROTOCOL_VERSION, opaque, flag, remark, fields, body })
+): SizedFrame {
+  return new SizedFrame({ encoding, code, version: PROTOCOL_VERSION, opaque, flag, remark, fields, body })
 }
 
-function replyFrame(reply: Payload, { encoding, opaque }: Frame): Buffer {
+function replyFrame(reply: Payload, { encoding, opaque }: Frame): SizedFrame {
   try {
     return frameOf(reply, encoding, opaque, FrameFlag.RESPONSE)
   } catch (error) {

@@ -1,30 +1,58 @@
 import type { Socket } from 'node:net'
+import { KiB, WriteCursor, type SizedFrame } from '@skiffmq/protocol'
 
 /** Enough to fill a write, and few enough that the peer starts on them while the rest are still being made. */
 const FRAMES_PER_WRITE = 64
+/** A larger body goes to the socket as it is. */
+const COPIED_BYTES_MAX = 8 * KiB
 
-/** Lets the frames of one tick leave together: a write for each would halve the throughput. */
+type OnWritten = (error?: Error | null) => void
+
+/** Lets the frames of one tick leave together, in one buffer: a write for each would halve the throughput. */
 export class FrameWriter {
   readonly #socket: Socket
-  #corkedFrames = 0
+  #frames: SizedFrame[] = []
+  #listeners: OnWritten[] = []
 
   constructor(socket: Socket) {
     this.#socket = socket
   }
 
-  write(frame: Buffer, onWritten?: (error?: Error | null) => void): void {
-    if (this.#corkedFrames === 0) {
-      this.#socket.cork()
-      // Not process.nextTick, which fake timers replace.
-      void Promise.resolve().then(() => this.flush())
-    }
-    this.#socket.write(frame, onWritten)
-    if (++this.#corkedFrames === FRAMES_PER_WRITE) this.flush()
+  write(frame: SizedFrame, onWritten?: OnWritten): void {
+    if (onWritten) this.#listeners.push(onWritten)
+    const count = this.#frames.push(frame)
+    // Not process.nextTick, which fake timers replace.
+    if (count === 1) void Promise.resolve().then(() => this.flush())
+    else if (count === FRAMES_PER_WRITE) this.flush()
   }
 
   flush(): void {
-    if (this.#corkedFrames === 0) return
-    this.#corkedFrames = 0
-    this.#socket.uncork()
+    const [frames, listeners] = [this.#frames, this.#listeners]
+    if (frames.length === 0) return
+    this.#frames = []
+    this.#listeners = []
+
+    const chunks = pack(frames)
+    const last = chunks.pop() ?? ''
+    if (chunks.length > 0) this.#socket.cork()
+    for (const chunk of chunks) this.#socket.write(chunk)
+    this.#socket.write(last, listeners.length > 0 ? (error) => listeners.forEach((each) => each(error)) : undefined)
+    if (chunks.length > 0) this.#socket.uncork()
   }
+}
+
+function pack(frames: readonly SizedFrame[]): Buffer[] {
+  let length = 0
+  for (const { headBytes, body } of frames) length += headBytes + (body.length > COPIED_BYTES_MAX ? 0 : body.length)
+  const bytes = Buffer.allocUnsafe(length)
+  const out = new WriteCursor(bytes)
+  const chunks: Buffer[] = []
+  let from = 0
+  for (const frame of frames) {
+    frame.writeHead(out)
+    if (frame.body.length > COPIED_BYTES_MAX) chunks.push(bytes.subarray(from, (from = out.at)), frame.body)
+    else if (frame.body.length > 0) out.bytes(frame.body)
+  }
+  if (from < length) chunks.push(from === 0 ? bytes : bytes.subarray(from))
+  return chunks
 }

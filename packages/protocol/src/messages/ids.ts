@@ -1,12 +1,18 @@
 import { randomBytes } from 'node:crypto'
-import { ReadCursor, WriteCursor } from '../wire/cursor.ts'
+import { ReadCursor } from '../wire/cursor.ts'
 import type { Host } from './host.ts'
 
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).toUpperCase().padStart(2, '0'))
+const hex16 = (value: number): string => (HEX[(value >> 8) & 0xff] ?? '') + (HEX[value & 0xff] ?? '')
+const hex32 = (value: number): string => hex16(value >> 16) + hex16(value)
+
+const hostTexts = new WeakMap<Host, string>()
+
 /** Names a stored record. Clients decode it, dial the address in it and ask for the offset. */
-export function offsetMessageId({ ip, port }: Host, commitLogOffset: number): string {
-  const bytes = Buffer.allocUnsafe(ip.length + 12)
-  new WriteCursor(bytes).bytes(ip).i32(port).i64(commitLogOffset)
-  return bytes.toString('hex').toUpperCase()
+export function offsetMessageId(host: Host, commitLogOffset: number): string {
+  let hostText = hostTexts.get(host)
+  if (hostText === undefined) hostTexts.set(host, (hostText = host.ip.toString('hex').toUpperCase() + hex32(host.port)))
+  return hostText + hex32(Math.floor(commitLogOffset / 2 ** 32)) + hex32(commitLogOffset)
 }
 
 /** Undefined if the text cannot be such an id. A unique id has the same look, so the result may be nonsense. */
@@ -24,7 +30,7 @@ const COUNTER_MAX = 0xffff
  * id, which containers share; here it is random, and drawn again before the counter would repeat.
  */
 export function uniqueIds(wallMs: () => number): () => string {
-  const id = Buffer.alloc(16)
+  let sender = ''
   let counter = 0
   let monthStartMs = 0
   let monthEndMs = 0
@@ -35,10 +41,9 @@ export function uniqueIds(wallMs: () => number): () => string {
       monthStartMs = new Date(now.getFullYear(), now.getMonth()).getTime()
       monthEndMs = new Date(now.getFullYear(), now.getMonth() + 1).getTime()
     }
-    if (counter === 0) randomBytes(10).copy(id)
-    id.writeUInt32BE(nowMs - monthStartMs, 10)
-    id.writeUInt16BE(counter, 14)
+    if (counter === 0) sender = randomBytes(10).toString('hex').toUpperCase()
+    const id = sender + hex32(nowMs - monthStartMs) + hex16(counter)
     counter = (counter + 1) & COUNTER_MAX
-    return id.toString('hex').toUpperCase()
+    return id
   }
 }

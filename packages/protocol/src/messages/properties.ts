@@ -44,11 +44,20 @@ export function encodeProperties(properties: Properties): string {
 /** The last separator may be missing. Like Java, this drops a pair whose name or value is empty. */
 export function decodeProperties(text: string): Properties {
   const properties: Properties = new Map()
-  for (const pair of text.split(AFTER_VALUE)) {
-    const split = pair.indexOf(AFTER_NAME)
-    if (split > 0 && split < pair.length - 1) properties.set(pair.slice(0, split), pair.slice(split + 1))
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    end = endOfPair(text, start)
+    const split = text.indexOf(AFTER_NAME, start)
+    if (split < 0) break
+    if (split > start && split < end - 1) properties.set(text.slice(start, split), text.slice(split + 1, end))
+    // Straight to the pair that has it, so that a run of pairs without one is not searched again and again.
+    if (split > end) end = text.lastIndexOf(AFTER_VALUE, split)
   }
   return properties
+}
+
+function endOfPair(text: string, start: number): number {
+  const end = text.indexOf(AFTER_VALUE, start)
+  return end < 0 ? text.length : end
 }
 
 /** Why this pair would not arrive as it was sent, or undefined. The format has no escapes. */

@@ -1,6 +1,6 @@
 import { Malformed } from '../errors.ts'
 import { maskedCrc32 } from '../wire/checksum.ts'
-import { ReadCursor, type WriteCursor } from '../wire/cursor.ts'
+import { ReadCursor, textBytes, type WriteCursor } from '../wire/cursor.ts'
 import type { MessageContent } from './batch.ts'
 import type { Host } from './host.ts'
 import { SysFlag } from './sys-flag.ts'
@@ -43,8 +43,7 @@ export function commitLogOffsetIn(record: Buffer): number | undefined {
 }
 
 export function recordBytes({ bornHost, storeHost, body, topic, properties }: NewRecord): number {
-  const textBytes = Buffer.byteLength(topic) + Buffer.byteLength(properties)
-  return FIXED_BYTES + bornHost.ip.length + storeHost.ip.length + body.length + textBytes
+  return FIXED_BYTES + bornHost.ip.length + storeHost.ip.length + body.length + textBytes(topic) + textBytes(properties)
 }
 
 export function writeRecord(out: WriteCursor, record: NewRecord, place: RecordPlace): void {

@@ -1,39 +1,52 @@
+// Every message passes through these several times, so they do by hand what Buffer's methods do with checks and a
+// native call each.
 import { Malformed } from '../errors.ts'
 
 const TWO_TO_32 = 2 ** 32
+/** Up to this many characters, a loop is faster than a native call. */
+const SHORT_TEXT = 16
+/** Up to this many bytes are turned into text at once, and sliced. A slice keeps the whole alive. */
+const SLICED_BYTES_MAX = 1024
+const ASCII_MAX = 0x7f
 
 /** Reads big-endian values in order, and never past the end. */
 export class ReadCursor {
   readonly #bytes: Buffer
   readonly #subject: string
-  #at = 0
+  readonly #start: number
+  readonly #end: number
+  #at: number
+  #latin1: string | undefined
 
   /** `subject` names the bytes in errors. */
-  constructor(bytes: Buffer, subject: string) {
+  constructor(bytes: Buffer, subject: string, start = 0, end = bytes.length) {
     this.#bytes = bytes
     this.#subject = subject
+    this.#at = this.#start = start
+    this.#end = end
   }
 
   get remaining(): number {
-    return this.#bytes.length - this.#at
+    return this.#end - this.#at
   }
 
   u8(): number {
-    return this.#bytes.readUInt8(this.#advance(1))
+    return this.#byte(this.#advance(1))
   }
 
   i16(): number {
-    return this.#bytes.readInt16BE(this.#advance(2))
+    const at = this.#advance(2)
+    return ((this.#byte(at) << 24) >> 16) | this.#byte(at + 1)
   }
 
   i32(): number {
-    return this.#bytes.readInt32BE(this.#advance(4))
+    const at = this.#advance(4)
+    return (this.#byte(at) << 24) | (this.#byte(at + 1) << 16) | (this.#byte(at + 2) << 8) | this.#byte(at + 3)
   }
 
   /** Exact up to 2^53, which no offset or time reaches. */
   i64(): number {
-    const at = this.#advance(8)
-    return this.#bytes.readInt32BE(at) * TWO_TO_32 + this.#bytes.readUInt32BE(at + 4)
+    return this.i32() * TWO_TO_32 + (this.i32() >>> 0)
   }
 
   /** A view, not a copy. */
@@ -41,20 +54,43 @@ export class ReadCursor {
     return this.#bytes.subarray(this.#advance(length), this.#at)
   }
 
+  /** A cursor of its own for the next bytes. */
+  part(length: number, subject: string): ReadCursor {
+    return new ReadCursor(this.#bytes, subject, this.#advance(length), this.#at)
+  }
+
   text(length: number): string {
-    return this.#bytes.toString('utf8', this.#advance(length), this.#at)
+    return length === 0 ? '' : this.#bytes.toString(undefined, this.#advance(length), this.#at)
+  }
+
+  /** The same, for bytes that are mostly short texts. */
+  word(length: number): string {
+    const from = this.#advance(length)
+    let bits = this.#end - this.#start > SLICED_BYTES_MAX ? 0xff : 0
+    for (let at = from; at < this.#at && bits <= ASCII_MAX; at++) bits |= this.#byte(at)
+    if (bits > ASCII_MAX) return this.#bytes.toString(undefined, from, this.#at)
+    this.#latin1 ??= this.#bytes.toString('latin1', this.#start, this.#end)
+    return this.#latin1.slice(from - this.#start, this.#at - this.#start)
+  }
+
+  #byte(at: number): number {
+    return this.#bytes[at] ?? 0
   }
 
   #advance(length: number): number {
-    if (length < 0 || length > this.remaining) {
-      throw new Malformed(`${this.#subject} needs ${length} bytes at byte ${this.#at}, but has ${this.remaining} left`)
-    }
-    this.#at += length
-    return this.#at - length
+    const at = this.#at
+    if (length < 0 || length > this.#end - at) throw this.#short(length)
+    this.#at = at + length
+    return at
+  }
+
+  #short(length: number): Malformed {
+    const where = `at byte ${this.#at - this.#start}`
+    return new Malformed(`${this.#subject} needs ${length} bytes ${where}, but has ${this.remaining} left`)
   }
 }
 
-/** Writes big-endian values in order into a buffer that the caller has sized. */
+/** Writes big-endian values in order into a buffer that the caller has sized. Integers wrap around. */
 export class WriteCursor {
   readonly #bytes: Buffer
   at: number
@@ -65,17 +101,22 @@ export class WriteCursor {
   }
 
   u8(value: number): this {
-    this.at = this.#bytes.writeUInt8(value, this.at)
+    this.#bytes[this.at++] = value
     return this
   }
 
   i16(value: number): this {
-    this.at = this.#bytes.writeInt16BE(value, this.at)
-    return this
+    return this.u8(value >> 8).u8(value)
   }
 
   i32(value: number): this {
-    this.at = this.#bytes.writeInt32BE(value, this.at)
+    const bytes = this.#bytes
+ const { at } = this
+    bytes[at] = value >> 24
+    bytes[at + 1] = value >> 16
+    bytes[at + 2] = value >> 8
+    bytes[at + 3] = value
+    this.at = at + 4
     return this
   }
 
@@ -90,10 +131,35 @@ export class WriteCursor {
     return this
   }
 
-  /** UTF-8 text behind its length in bytes. */
-  text(lengthBytes: 1 | 2 | 4, value: string): this {
-    const length = this.#bytes.write(value, this.at + lengthBytes)
-    this.at = this.#bytes.writeIntBE(length, this.at, lengthBytes) + length
+  /** A byte for each character. */
+  latin1(value: string): this {
+    this.at += this.#bytes.write(value, this.at, 'latin1')
     return this
   }
+
+  /** As UTF-8. */
+  chars(value: string): this {
+    const bytes = this.#bytes
+ const { at } = this
+    let bits = value.length > SHORT_TEXT ? 0xff : 0
+    for (let index = 0; index < value.length && bits <= ASCII_MAX; index++) bits |= bytes[at + index] = value.charCodeAt(index)
+    this.at += bits > ASCII_MAX ? bytes.write(value, at) : value.length
+    return this
+  }
+
+  /** The same, behind its length in bytes. */
+  text(lengthBytes: 1 | 2 | 4, value: string): this {
+    const start = (this.at += lengthBytes)
+    const length = this.chars(value).at - start
+    if (lengthBytes < 4 && length >= 1 << (8 * lengthBytes - 1)) throw new RangeError(`a text of ${length} bytes is too long for its field`)
+    for (let byte = 0; byte < lengthBytes; byte++) this.#bytes[start - 1 - byte] = length >> (8 * byte)
+    return this
+  }
+}
+
+/** Its length as UTF-8. */
+export function textBytes(text: string): number {
+  let bits = text.length > SHORT_TEXT ? 0xff : 0
+  for (let index = 0; index < text.length && bits <= ASCII_MAX; index++) bits |= text.charCodeAt(index)
+  return bits > ASCII_MAX ? Buffer.byteLength(text) : text.length
 }

@@ -25,7 +25,20 @@ function headerField<Value>(expected: string, parse: (text: string) => Value | u
   }
 }
 
-const INTEGER = /^-?\d{1,19}$/
+const DIGITS_MAX = 19
+const ZERO = '0'.charCodeAt(0)
+
+function wholeNumber(raw: string): number | undefined {
+  const first = raw.startsWith('-') ? 1 : 0
+  if (raw.length === first || raw.length > first + DIGITS_MAX) return undefined
+  let value = 0
+  for (let index = first; index < raw.length; index++) {
+    const digit = raw.charCodeAt(index) - ZERO
+    if (digit < 0 || digit > 9) return undefined
+    value = value * 10 + digit
+  }
+  return Math.min(value, Number.MAX_SAFE_INTEGER) * (first ? -1 : 1)
+}
 
 export const text = headerField('text', (raw) => raw)
 
@@ -34,14 +47,12 @@ export const bool = headerField('true or false', (raw) =>
 )
 
 export const int = headerField('a 32-bit integer', (raw) => {
-  const value = Number(raw)
-  return INTEGER.test(raw) && value === (value | 0) ? value : undefined
+  const value = wholeNumber(raw) ?? NaN
+  return value === (value | 0) ? value | 0 : undefined
 })
 
 /** Clamped to ±2^53: clients send larger values only to say "no limit". */
-export const long = headerField('a 64-bit integer', (raw) =>
-  INTEGER.test(raw) ? Math.max(Number.MIN_SAFE_INTEGER, Math.min(Number(raw), Number.MAX_SAFE_INTEGER)) : undefined,
-)
+export const long = headerField('a 64-bit integer', wholeNumber)
 
 export function withDefault<Value>(field: Field<Value>, fallback: Value): Field<Value> {
   return { ...field, read: (payload, name) => (field.isIn(payload, name) ? field.read(payload, name) : fallback) }

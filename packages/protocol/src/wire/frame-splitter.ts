@@ -17,7 +17,7 @@ export class FrameSplitter {
       const left = chunk.length - at
       const frameBytes = left < LENGTH_BYTES ? LENGTH_BYTES : frameBytesAt(chunk, at)
       if (left < frameBytes) return this.#hold(chunk.subarray(at), frameBytes)
-      onFrame(decodeFrame(chunk.subarray(at, at + frameBytes)))
+      onFrame(decodeFrame(chunk, at, at + frameBytes))
       at += frameBytes
     }
   }

@@ -1,6 +1,7 @@
 import { Malformed } from '../errors.ts'
 import { FRAME_BYTES_MAX } from '../limits.ts'
-import { ReadCursor, WriteCursor } from './cursor.ts'
+import { encodeBinaryFields, readBinaryFields } from './binary-fields.ts'
+import { ReadCursor, textBytes, WriteCursor } from './cursor.ts'
 import { isObject } from './schema.ts'
 
 /** What a request or a reply says, apart from how it travels. */
@@ -31,37 +32,61 @@ export const PROTOCOL_VERSION = 409
 export const NO_BYTES = Buffer.alloc(0)
 
 const PREFIX_BYTES = 8
-const ENCODINGS = ['json', 'binary'] as const
+// The header encodings, by number.
+const JSON_TEXT = 0
+const BINARY = 1
 /** By the number that a binary header gives. */
 const LANGUAGES = 'JAVA CPP DOTNET PYTHON DELPHI ERLANG RUBY OTHER HTTP GO PHP OMS RUST NODE_JS'.split(' ')
 const LANGUAGE = { name: 'OTHER', id: 7 }
 /** Code, language, version, opaque, flag, and the lengths of the remark and of the fields. */
 const BINARY_FIXED_BYTES = 21
 
-export function encodeFrame(frame: Frame): Buffer {
-  const json = frame.encoding === 'json' ? Buffer.from(jsonHeader(frame)) : undefined
-  const headerBytes = json?.length ?? binaryHeaderBytes(frame)
-  const frameBytes = PREFIX_BYTES + headerBytes + frame.body.length
-  if (frameBytes > FRAME_BYTES_MAX) throw tooLarge(frameBytes)
+/** A frame that has been measured, so that several can be written into one buffer. */
+export class SizedFrame {
+  /** Of all that comes before the body. */
+  readonly headBytes: number
+  readonly body: Buffer
+  readonly #frame: Frame
+  /** The JSON header, or the fields of a binary one. */
+  readonly #text: string
 
-  const bytes = Buffer.allocUnsafe(frameBytes)
-  const out = new WriteCursor(bytes).i32(frameBytes - 4).i32((ENCODINGS.indexOf(frame.encoding) << 24) | headerBytes)
-  if (json) out.bytes(json)
-  else writeBinaryHeader(out, frame, PREFIX_BYTES + headerBytes)
-  out.bytes(frame.body)
+  /** Throws `Malformed` if it is too large. */
+  constructor(frame: Frame) {
+    const isJson = frame.encoding === 'json'
+    this.#frame = frame
+    this.#text = isJson ? jsonHeader(frame) : encodeBinaryFields(frame.code, frame.fields)
+    this.headBytes = PREFIX_BYTES + (isJson ? textBytes(this.#text) : BINARY_FIXED_BYTES + textBytes(frame.remark ?? '') + this.#text.length)
+    this.body = frame.body
+    if (this.headBytes + this.body.length > FRAME_BYTES_MAX) throw tooLarge(this.headBytes + this.body.length)
+  }
+
+  writeHead(out: WriteCursor): WriteCursor {
+    const { encoding, code, version, opaque, flag, remark = '' } = this.#frame
+    const headerBytes = this.headBytes - PREFIX_BYTES
+    out.i32(this.headBytes + this.body.length - 4)
+    if (encoding === 'json') return out.i32((JSON_TEXT << 24) | headerBytes).chars(this.#text)
+    out.i32((BINARY << 24) | headerBytes).i16(code).u8(LANGUAGE.id).i16(version).i32(opaque).i32(flag)
+    return out.text(4, remark).i32(this.#text.length).latin1(this.#text)
+  }
+}
+
+export function encodeFrame(frame: Frame): Buffer {
+  const sized = new SizedFrame(frame)
+  const bytes = Buffer.allocUnsafe(sized.headBytes + frame.body.length)
+  sized.writeHead(new WriteCursor(bytes)).bytes(frame.body)
   return bytes
 }
 
 /** Takes one whole frame, length included. The body is a view into `bytes`. */
-export function decodeFrame(bytes: Buffer): Frame {
-  const input = new ReadCursor(bytes, 'the frame')
+export function decodeFrame(bytes: Buffer, start = 0, end = bytes.length): Frame {
+  const input = new ReadCursor(bytes, 'the frame', start, end)
   input.i32()
   const mark = input.i32()
-  const encoding = ENCODINGS[mark >>> 24]
-  if (!encoding) throw new Malformed(`the frame has header encoding ${mark >>> 24}; 0 (JSON) and 1 (binary) exist`)
-  const header = input.bytes(mark & 0xffffff)
-  const body = input.bytes(input.remaining)
-  return encoding === 'json' ? readJsonHeader(header, body) : readBinaryHeader(header, body)
+  const encoding = mark >>> 24
+  if (encoding > BINARY) throw new Malformed(`the frame has header encoding ${encoding}; 0 (JSON) and 1 (binary) exist`)
+  const header = input.part(mark & 0xffffff, 'the frame header')
+  const body = input.remaining === 0 ? NO_BYTES : input.bytes(input.remaining)
+  return encoding === BINARY ? readBinaryHeader(header, body) : readJsonHeader(header.text(header.remaining), body)
 }
 
 /** The size of the frame that starts at `at`, of which four bytes must be there. */
@@ -76,21 +101,24 @@ function tooLarge(frameBytes: number): Malformed {
 }
 
 function jsonHeader({ code, version, opaque, flag, remark, fields }: Frame): string {
-  const extFields = Object.fromEntries(fields)
+  const extFields: Record<string, string> = {}
+  for (const [name, value] of fields) extFields[name] = value
   return JSON.stringify({ code, language: LANGUAGE.name, version, opaque, flag, remark, extFields })
 }
 
-function readJsonHeader(bytes: Buffer, body: Buffer): Frame {
+function readJsonHeader(text: string, body: Buffer): Frame {
   let header: unknown
   try {
-    header = JSON.parse(bytes.toString())
+    header = JSON.parse(text)
   } catch (cause) {
     throw new Malformed('the frame header is not JSON', { cause })
   }
   if (!isObject(header)) throw new Malformed('the frame header is not a JSON object')
 
   const fields = new Map<string, string>()
-  for (const [name, value] of Object.entries(isObject(header.extFields) ? header.extFields : {})) {
+  const extFields = isObject(header.extFields) ? header.extFields : {}
+  for (const name in extFields) {
+ const value = extFields[name]
     // Values should be strings, but Java's parser takes bare numbers and booleans, and some clients count on it.
     if (value !== null) fields.set(name, typeof value === 'string' ? value : JSON.stringify(value))
   }
@@ -115,30 +143,13 @@ function headerInteger(header: Record<string, unknown>, name: string): number {
   return value
 }
 
-function binaryHeaderBytes({ remark = '', fields }: Frame): number {
-  let bytes = BINARY_FIXED_BYTES + Buffer.byteLength(remark)
-  for (const [name, value] of fields) bytes += 6 + Buffer.byteLength(name) + Buffer.byteLength(value)
-  return bytes
-}
-
-function writeBinaryHeader(out: WriteCursor, frame: Frame, headerEnd: number): void {
-  out.i16(frame.code).u8(LANGUAGE.id).i16(frame.version).i32(frame.opaque).i32(frame.flag)
-  out.text(4, frame.remark ?? '')
-  out.i32(headerEnd - out.at - 4)
-  for (const [name, value] of frame.fields) out.text(2, name).text(4, value)
-}
-
-function readBinaryHeader(bytes: Buffer, body: Buffer): Frame {
-  const input = new ReadCursor(bytes, 'the frame header')
+function readBinaryHeader(input: ReadCursor, body: Buffer): Frame {
   const code = input.i16()
   const language = LANGUAGES[input.u8()]
   const version = input.i16()
   const opaque = input.i32()
   const flag = input.i32()
   const remark = input.text(input.i32()) || undefined
-
-  const fields = new Map<string, string>()
-  const pairs = new ReadCursor(input.bytes(input.i32()), 'the list of header fields')
-  while (pairs.remaining > 0) fields.set(pairs.text(pairs.i16()), pairs.text(pairs.i32()))
+  const fields = readBinaryFields(input.part(input.i32(), 'the list of header fields'))
   return { encoding: 'binary', code, language, version, opaque, flag, remark, fields, body }
 }
