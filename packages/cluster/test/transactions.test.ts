@@ -63,6 +63,7 @@ describe('sendInTransaction', () => {
     const [producer, plain] = [await connect({ checkTransaction: fail }), await connect()]
     const work = () => expect.unreachable()
     const message = { topic: 'orders', body: 'x' }
+    await expect(connect({ group: undefined, checkTransaction: fail })).rejects.toThrow('give a group')
     await expect(plain.sendInTransaction(message, work)).rejects.toThrow('checkTransaction')
     await expect(producer.sendInTransaction({ ...message, delayLevel: 1 }, work)).rejects.toThrow('cannot delay')
     await a.reject('FLUSH_DISK_TIMEOUT')

@@ -31,7 +31,7 @@ describe.each([
     const { stdout, stderr } = await run(folder, ['node', 'entries.cjs'])
     expect(stderr).toBe('')
     expect(JSON.parse(stdout)).toEqual({
-      skiffmq: ['Admin', 'Producer', 'SkiffError'],
+      skiffmq: ['Admin', 'Consumer', 'Producer', 'SkiffError'],
       'skiffmq/testing': ['connectCluster', 'startCluster'],
       'skiffmq/testcontainers': ['SkiffContainer'],
     })

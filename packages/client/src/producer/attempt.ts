@@ -47,7 +47,7 @@ export class SendAttempt {
   readonly #context: SendContext | undefined
   #startedAtMs: number
   #gauges: AttemptParts['gauges']
-  #ended: Pick<Attempt, 'outcome' | 'code' | 'latencyMs'> | undefined
+  #ended: Attempt | undefined
 
   constructor(parts: AttemptParts, plan: AttemptPlan) {
     this.queue = plan.queue
@@ -84,7 +84,7 @@ export class SendAttempt {
 
   summary(): Attempt {
     const { brokerName, queueId } = this.queue
-    return { brokerName, queueId, ...(this.#ended ?? { outcome: 'pending', latencyMs: this.#elapsedMs() }) }
+    return this.#ended ?? { brokerName, queueId, outcome: 'pending', latencyMs: this.#elapsedMs() }
   }
 
   markOverdue(verdict: Verdict | undefined): void {
@@ -129,7 +129,8 @@ export class SendAttempt {
   /** False if it had ended already. */
   #end(outcome: Attempt['outcome'], code: number | undefined, verdict: Verdict): boolean {
     if (this.#ended) return false
-    this.#ended = { outcome, code, latencyMs: this.#elapsedMs() }
+    const { brokerName, queueId } = this.queue
+    this.#ended = { brokerName, queueId, outcome, code, latencyMs: this.#elapsedMs() }
     this.#gauges?.closed(this.queue.brokerName, this.#startedAtMs, verdict)
     this.#parts.judge(this.queue, this.#startedAtMs, verdict)
     return true

@@ -51,7 +51,7 @@ export interface ProducerOptions extends ConnectOptions {
   /** Marks the topics that this producer creates as a unit's. Off by default. */
   unitMode?: boolean | undefined
   hooks?: SendHooks | undefined
-  /** Needed for `sendInTransaction`. Any producer of the group may be asked about any of its transactions. */
+  /** Needed for `sendInTransaction`, and needs a `group`. Any producer of the group may be asked about any of its transactions. */
   checkTransaction?: TransactionChecker | undefined
 }
 
@@ -116,6 +116,10 @@ export function producerSettings(options: ProducerOptions): ProducerSettings {
   const settings = checked(producerSchema, options, 'INVALID_OPTION')
   const problem = groupNameProblem(settings.group) ?? topicNameProblem(settings.defaultTopic)
   if (problem) throw new SkiffError('INVALID_OPTION', problem)
+  if (settings.checkTransaction && options.group === undefined) {
+    const why = "Producers of one group decide each other's transactions, so applications must not share the default."
+    throw new SkiffError('INVALID_OPTION', `With checkTransaction, give a group too. ${why}`)
+  }
   return { ...settings, nameServers: nameServerAddresses(settings.nameServer) }
 }
 

@@ -4,6 +4,7 @@ import {
   encodeProperties,
   integerFrom,
   isDelayed,
+  isObject,
   isTransactionPrepared,
   messageOf,
   PROPERTIES_BYTES_MAX,
@@ -135,12 +136,14 @@ function pack(
   packing: Packing,
   orderingKey: string | undefined,
 ): { content: MessageContent; properties: Properties; id: string } {
-  const { topic, body, delayLevel, deliverAt } = checked(messageSchema, message, 'INVALID_MESSAGE')
+  const { topic, body, delayLevel, deliverAt } = isPlain(message)
+    ? message
+    : checked(messageSchema, message, 'INVALID_MESSAGE')
   const problem = topicNameProblem(topic) ?? reservedTopicProblem(topic)
   if (problem) throw invalid(problem)
   if (delayLevel && deliverAt !== undefined) throw invalid('The message has both delayLevel and deliverAt. Keep one.')
 
-  const bytes = typeof body === 'string' ? Buffer.from(body) : Buffer.from(body.buffer, body.byteOffset, body.length)
+  const bytes = bytesOf(body)
   if (bytes.length === 0) throw invalid('The body is empty. RocketMQ needs at least one byte.')
   if (bytes.length > packing.maxBodyBytes) {
     throw invalid(
@@ -156,13 +159,32 @@ function pack(
   if (isTransactionPrepared(properties)) properties.set(Property.PRODUCER_GROUP, packing.group)
 
   const encoded = encodeProperties(properties)
-  const size = Buffer.byteLength(encoded)
+  // UTF-8 takes three bytes for a character at most, and counting them is not free.
+  const size = 3 * encoded.length > OWN_PROPERTIES_BYTES_MAX ? Buffer.byteLength(encoded) : 0
   if (size > OWN_PROPERTIES_BYTES_MAX) {
     throw invalid(
       `The tag, keys and properties take ${size} bytes; the limit is ${OWN_PROPERTIES_BYTES_MAX}. Move some to the body.`,
     )
   }
   return { content: { flag: 0, body: bytes, properties: encoded }, properties, id }
+}
+
+/** The commonest kind, which the schema would pass too, in ten times as long. */
+function isPlain(message: unknown): boolean {
+  if (!isObject(message)) return false
+  const { topic, body, tag = '', keys, properties, tags, key, delay, delayLevel, deliverAt } = message
+  const hasMore = [keys, properties, tags, key, delay, delayLevel, deliverAt].some((member) => member !== undefined)
+  return (
+    !hasMore &&
+    typeof topic === 'string' &&
+    typeof tag === 'string' &&
+    (typeof body === 'string' || body instanceof Uint8Array)
+  )
+}
+
+function bytesOf(body: string | Uint8Array): Buffer {
+  if (typeof body === 'string') return Buffer.from(body)
+  return Buffer.isBuffer(body) ? body : Buffer.from(body.buffer, body.byteOffset, body.length)
 }
 
 function propertiesOf({ tag, keys, properties }: Message, orderingKey: string | undefined): Properties {

@@ -9,8 +9,8 @@ export interface Labels {
 }
 
 /** Throws `Malformed` for whatever the wire could not carry. */
-export function propertiesFromLabels({ tag, keys = [], properties = {} }: Labels): Properties {
-  const all: Properties = new Map(Object.entries(properties))
+export function propertiesFromLabels({ tag, keys = [], properties }: Labels): Properties {
+  const all: Properties = new Map(properties && Object.entries(properties))
   if (tag) all.set(Property.TAGS, tag)
   if (keys.length > 0) all.set(Property.KEYS, keys.join(' '))
 

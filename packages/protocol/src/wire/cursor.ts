@@ -111,7 +111,7 @@ export class WriteCursor {
 
   i32(value: number): this {
     const bytes = this.#bytes
- const { at } = this
+    const { at } = this
     bytes[at] = value >> 24
     bytes[at + 1] = value >> 16
     bytes[at + 2] = value >> 8
@@ -140,9 +140,10 @@ export class WriteCursor {
   /** As UTF-8. */
   chars(value: string): this {
     const bytes = this.#bytes
- const { at } = this
+    const { at } = this
     let bits = value.length > SHORT_TEXT ? 0xff : 0
-    for (let index = 0; index < value.length && bits <= ASCII_MAX; index++) bits |= bytes[at + index] = value.charCodeAt(index)
+    for (let index = 0; index < value.length && bits <= ASCII_MAX; index++)
+      bits |= bytes[at + index] = value.charCodeAt(index)
     this.at += bits > ASCII_MAX ? bytes.write(value, at) : value.length
     return this
   }
@@ -151,7 +152,8 @@ export class WriteCursor {
   text(lengthBytes: 1 | 2 | 4, value: string): this {
     const start = (this.at += lengthBytes)
     const length = this.chars(value).at - start
-    if (lengthBytes < 4 && length >= 1 << (8 * lengthBytes - 1)) throw new RangeError(`a text of ${length} bytes is too long for its field`)
+    if (lengthBytes < 4 && length >= 1 << (8 * lengthBytes - 1))
+      throw new RangeError(`a text of ${length} bytes is too long for its field`)
     for (let byte = 0; byte < lengthBytes; byte++) this.#bytes[start - 1 - byte] = length >> (8 * byte)
     return this
   }

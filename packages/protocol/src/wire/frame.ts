@@ -55,7 +55,9 @@ export class SizedFrame {
     const isJson = frame.encoding === 'json'
     this.#frame = frame
     this.#text = isJson ? jsonHeader(frame) : encodeBinaryFields(frame.code, frame.fields)
-    this.headBytes = PREFIX_BYTES + (isJson ? textBytes(this.#text) : BINARY_FIXED_BYTES + textBytes(frame.remark ?? '') + this.#text.length)
+    this.headBytes =
+      PREFIX_BYTES +
+      (isJson ? textBytes(this.#text) : BINARY_FIXED_BYTES + textBytes(frame.remark ?? '') + this.#text.length)
     this.body = frame.body
     if (this.headBytes + this.body.length > FRAME_BYTES_MAX) throw tooLarge(this.headBytes + this.body.length)
   }
@@ -65,7 +67,13 @@ export class SizedFrame {
     const headerBytes = this.headBytes - PREFIX_BYTES
     out.i32(this.headBytes + this.body.length - 4)
     if (encoding === 'json') return out.i32((JSON_TEXT << 24) | headerBytes).chars(this.#text)
-    out.i32((BINARY << 24) | headerBytes).i16(code).u8(LANGUAGE.id).i16(version).i32(opaque).i32(flag)
+    out
+      .i32((BINARY << 24) | headerBytes)
+      .i16(code)
+      .u8(LANGUAGE.id)
+      .i16(version)
+      .i32(opaque)
+      .i32(flag)
     return out.text(4, remark).i32(this.#text.length).latin1(this.#text)
   }
 }
@@ -101,9 +109,15 @@ function tooLarge(frameBytes: number): Malformed {
 }
 
 function jsonHeader({ code, version, opaque, flag, remark, fields }: Frame): string {
-  const extFields: Record<string, string> = {}
-  for (const [name, value] of fields) extFields[name] = value
-  return JSON.stringify({ code, language: LANGUAGE.name, version, opaque, flag, remark, extFields })
+  let pairs = ''
+  fields.forEach((value, name) => (pairs += `${pairs && ','}${jsonText(name)}:${jsonText(value)}`))
+  const numbers = `"code":${code},"language":"${LANGUAGE.name}","version":${version},"opaque":${opaque},"flag":${flag}`
+  return `{${numbers},${remark === undefined ? '' : `"remark":${jsonText(remark)},`}"extFields":{${pairs}}}`
+}
+
+/** Most need no escapes, and Java's clients have every reply's header written here. */
+function jsonText(text: string): string {
+  return /^\w*$/.test(text) ? `"${text}"` : JSON.stringify(text)
 }
 
 function readJsonHeader(text: string, body: Buffer): Frame {
@@ -118,7 +132,7 @@ function readJsonHeader(text: string, body: Buffer): Frame {
   const fields = new Map<string, string>()
   const extFields = isObject(header.extFields) ? header.extFields : {}
   for (const name in extFields) {
- const value = extFields[name]
+    const value = extFields[name]
     // Values should be strings, but Java's parser takes bare numbers and booleans, and some clients count on it.
     if (value !== null) fields.set(name, typeof value === 'string' ? value : JSON.stringify(value))
   }

@@ -1,0 +1,21 @@
+import { createHash } from 'node:crypto'
+import { inflateSync } from 'node:zlib'
+import { expect, test } from 'vitest'
+import { compressed } from './compress.ts'
+
+const noise = (length) => createHash('shake256', { outputLength: length }).update('seed').digest()
+const sentAs = async (body) => (await compressed({ messages: [{ body }], sysFlag: 0 }, 4096, false)).messages[0].body
+
+test.each([
+  ['text', Buffer.from('Übung macht den Meister. '.repeat(400))],
+  ['base64', Buffer.from(noise(9000).toString('base64'))],
+  ['noise, then as many zeros', Buffer.concat([noise(9000), Buffer.alloc(9000)])],
+  ['a large text', Buffer.alloc(200_000, 'abc')],
+])('%s is compressed', async (_, body) => {
+  expect(inflateSync(await sentAs(body)).equals(body)).toBe(true)
+})
+
+test.each([4096, 65_536, 200_000])('%i bytes of noise go as they are', async (length) => {
+  const body = noise(length)
+  expect(await sentAs(body)).toBe(body)
+})
