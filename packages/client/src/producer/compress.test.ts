@@ -10,6 +10,7 @@ test.each([
   ['text', Buffer.from('Übung macht den Meister. '.repeat(400))],
   ['base64', Buffer.from(noise(9000).toString('base64'))],
   ['noise, then as many zeros', Buffer.concat([noise(9000), Buffer.alloc(9000)])],
+  ['every byte value in turn', Buffer.from(Array.from({ length: 20_000 }, (_, at) => at % 251))],
   ['a large text', Buffer.alloc(200_000, 'abc')],
 ])('%s is compressed', async (_, body) => {
   expect(inflateSync(await sentAs(body)).equals(body)).toBe(true)

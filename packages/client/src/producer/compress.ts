@@ -6,9 +6,10 @@ import type { Parcel } from '../transport/transport.ts'
 const ZLIB = { level: 5 }
 /** Larger bodies go to the thread pool: 4 MiB would hold the event loop for 50 ms. */
 const IN_PLACE_BYTES_MAX = 64 * KiB
-const SAMPLES = 1024
-/** Random bytes show 251 of the 256 values in that many samples, give or take 2. Text shows under 150. */
-const RANDOM_VALUES_MIN = 240
+// A body of over 8 KiB is first tried in four pieces, with settings that are quick to set up.
+const SAMPLE_BYTES = 512
+const SAMPLED_FROM_BYTES = 8 * KiB
+const QUICK_ZLIB = { level: 1, windowBits: 11, memLevel: 4, chunkSize: 3 * KiB }
 
 /** `inOrder` keeps the work on this thread, so that a smaller message sent later cannot overtake. */
 export function compressed(parcel: Parcel, fromBytes: number, inOrder: boolean): Parcel | Promise<Parcel> {
@@ -28,18 +29,10 @@ export function compressed(parcel: Parcel, fromBytes: number, inOrder: boolean):
   return promisify(deflate)(message.body, ZLIB).then(smaller)
 }
 
-/** Images, archives and ciphertext. Finding that out by deflating them takes longer than sending them. */
+/** Images, archives and ciphertext. Finding that out by deflating all of one takes longer than sending it. */
 function looksRandom(body: Buffer): boolean {
-  if (body.length < 4 * SAMPLES) return false
-  const counts = new Uint16Array(256)
-  // An odd step, so that it does not keep to one column of a table.
-  const step = (Math.floor(body.length / SAMPLES) - 1) | 1
-  let [values, most] = [0, 0]
-  for (let at = 0; at < SAMPLES * step; at += step) {
-    const byte = body[at] ?? 0
-    const count = (counts[byte] = (counts[byte] ?? 0) + 1)
-    if (count === 1) values++
-    most = Math.max(most, count)
-  }
-  return values >= RANDOM_VALUES_MIN && most < SAMPLES / 32
+  if (body.length <= SAMPLED_FROM_BYTES) return false
+  const starts = [1, 3, 5, 7].map((eighths) => Math.floor((body.length * eighths) / 8))
+  const sample = Buffer.concat(starts.map((start) => body.subarray(start, start + SAMPLE_BYTES)))
+  return deflateSync(sample, QUICK_ZLIB).length >= sample.length
 }
