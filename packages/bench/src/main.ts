@@ -1,75 +1,56 @@
-// Measures the test kit as it is shipped. Run `pnpm build` first, and nothing else meanwhile.
-import { createRequire } from 'node:module'
-import { cpus, devNull } from 'node:os'
-import { join } from 'node:path'
-import { setImmediate } from 'node:timers/promises'
-import { writeHeapSnapshot } from 'node:v8'
-import type * as Client from '@skiffmq/client'
-import type * as Kit from '@skiffmq/cluster/testing'
+// `pnpm bench`. Tables go to stdout as Markdown, and progress to stderr. Run nothing else meanwhile.
+import { resolve } from 'node:path'
+import { messageOf } from '@skiffmq/protocol'
+import { Command, InvalidArgumentError, Option } from 'commander'
+import { clearAway, clearAwayNow } from './rig/programs.ts'
+import { ROWS, speed } from './speed/speed.ts'
 
-const load = createRequire(join(process.cwd(), 'package.json'))
-const { Producer } = load('skiffmq') as typeof Client
-const { startCluster } = load('skiffmq/testing') as typeof Kit
-
-const MESSAGES = 100
-
-async function timed<Result>(samples: number[], work: () => Promise<Result>): Promise<Result> {
-  const startMs = performance.now()
-  const result = await work()
-  samples.push(performance.now() - startMs)
-  return result
+function positive(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text)
+  throw new InvalidArgumentError('It must be a whole number, 1 or more.')
 }
 
-/** One round is what a small test file does. */
-async function measure(mode: 'in-process' | 'processes', rounds: number): Promise<Record<string, number[]>> {
-  const times = { start: [] as number[], reset: [] as number[], close: [] as number[] }
-  for (let round = 0; round < rounds; round++) {
-    const cluster = await timed(times.start, () => startCluster({ mode, brokers: 2, topics: ['orders'] }))
-    const producer = await Producer.connect({ nameServer: cluster.nameServer })
-    await Promise.all(
-      Array.from({ length: MESSAGES }, () => producer.send({ topic: 'orders', body: 'x'.repeat(1024) })),
-    )
-    await timed(times.reset, () => cluster.reset())
-    if ((await cluster.messages('orders')).length > 0) throw new Error('The reset left messages behind.')
-    await producer.close()
-    await timed(times.close, () => cluster.close())
-  }
-  return times
+/** Some of `names`, split by commas; all of them by default. */
+function someOf(flags: string, names: string[]): Option {
+  return new Option(flags, `split by commas: ${names.join(', ')}`).default(names, 'all').argParser((text) => {
+    const chosen = text.split(',')
+    if (chosen.every((name) => names.includes(name))) return chosen
+    throw new InvalidArgumentError(`Choose from ${names.join(', ')}.`)
+  })
 }
 
-function percentile(samples: number[], share: number): number {
-  const value = samples.toSorted((a, b) => a - b)[Math.floor((samples.length - 1) * share)] ?? NaN
-  return Math.round(value * 10) / 10
+const program = new Command('pnpm bench')
+
+program
+  .command('speed')
+  .description(
+    'skiffmq beside Apache RocketMQ, Redis and NATS. Needs Linux, a JDK, Maven, redis-server and nats-server',
+  )
+  .addOption(someOf('--only <rows>', Object.keys(ROWS)))
+  .option('--rounds <count>', 'rounds for each contender', positive, 5)
+  .option(
+    '--sizes <bytes>',
+    'body sizes, split by commas',
+    (text) => text.split(',').map(positive),
+    [1024, 128, 65_536],
+  )
+  .option('--seconds <seconds>', 'of one round', positive, 2)
+  .option('--jvm-warm-up <seconds>', 'of load before the first round of a row with Java', positive, 20)
+  .option('--stored <count>', 'messages for the row "stored"', positive, 10_000_000)
+  .option('--cpu-prof <folder>', "write profiles of skiffmq's broker and producer there", (text) => resolve(text))
+  .action(speed)
+
+program
+  .command('kit')
+  .description('how long the test kit takes to start, reset and close')
+  .action(async () => void (await import('./kit.ts')))
+
+process.on('exit', clearAwayNow)
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1))
+try {
+  await program.parseAsync()
+} catch (error) {
+  console.error(messageOf(error))
+  process.exitCode = 1
 }
-
-async function heapMiB(): Promise<number> {
-  if (!globalThis.gc) throw new Error('Run Node with --expose-gc.')
-  // Taking a snapshot collects all garbage, where gc() alone leaves megabytes of it.
-  await setImmediate()
-  writeHeapSnapshot(devNull)
-  for (let turn = 0; turn < 3; turn++) await setImmediate().then(() => globalThis.gc?.())
-  const { heapUsed, arrayBuffers } = process.memoryUsage()
-  return (heapUsed + arrayBuffers) / 2 ** 20
-}
-
-const cold = await measure('in-process', 1)
-await measure('in-process', 50)
-const before = { heapMiB: await heapMiB(), handles: process.getActiveResourcesInfo().length }
-const warm = await measure('in-process', 200)
-const after = { heapMiB: await heapMiB(), handles: process.getActiveResourcesInfo().length }
-const processes = await measure('processes', 10)
-
-console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model ?? 'unknown processor'}`)
-const rows = Object.entries({ 'in-process, first': cold, 'in-process, warm': warm, processes }).flatMap(
-  ([run, times]) =>
-    Object.entries(times).map(([step, samples]) => ({
-      run,
-      step,
-      'p50 ms': percentile(samples, 0.5),
-      'p99 ms': percentile(samples, 0.99),
-    })),
-)
-console.table(rows)
-console.log(
-  `Over 200 rounds the heap grew by ${(after.heapMiB - before.heapMiB).toFixed(2)} MiB, and handles by ${after.handles - before.handles}.`,
-)
+await clearAway()

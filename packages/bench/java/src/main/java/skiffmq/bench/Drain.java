@@ -1,0 +1,55 @@
+package skiffmq.bench;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
+import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyContext;
+import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
+import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
+import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
+import org.apache.rocketmq.common.message.MessageExt;
+
+/** A push consumer with default settings reads one broker's backlog. */
+record Drain(String address, String topic, int count) {
+  record Drained(double seconds) {}
+
+  Drained run() throws Exception {
+    var tally = new Tally(count);
+    var consumer = new DefaultMQPushConsumer("drain-" + System.nanoTime());
+    Target.aim(consumer, address);
+    consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
+    consumer.subscribe(topic, "*");
+    consumer.registerMessageListener(tally);
+    consumer.start();
+    if (!tally.left.await(4, TimeUnit.MINUTES)) throw new IllegalStateException(tally.left.getCount() + " never came");
+    consumer.shutdown();
+    return new Drained((tally.lastNs - tally.firstNs) / 1e9);
+  }
+
+  /** Counts each message once, however often it comes. */
+  private static final class Tally implements MessageListenerConcurrently {
+    final CountDownLatch left;
+    long firstNs;
+    long lastNs;
+    private final BitSet seen = new BitSet();
+
+    Tally(int count) {
+      left = new CountDownLatch(count);
+    }
+
+    @Override
+    public synchronized ConsumeConcurrentlyStatus consumeMessage(List<MessageExt> messages, ConsumeConcurrentlyContext context) {
+      for (var message : messages) {
+        int place = (int) message.getQueueOffset() * Driver.QUEUES + message.getQueueId();
+        if (seen.get(place)) continue;
+        lastNs = System.nanoTime();
+        if (seen.isEmpty()) firstNs = lastNs;
+        seen.set(place);
+        left.countDown();
+      }
+      return ConsumeConcurrentlyStatus.CONSUME_SUCCESS;
+    }
+  }
+}

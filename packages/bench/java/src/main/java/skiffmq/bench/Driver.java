@@ -1,0 +1,51 @@
+package skiffmq.bench;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonElement;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.util.Map;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
+
+/** The Java load generator. Its jobs are described in src/load/jobs.ts. */
+public final class Driver {
+  static final String TOPIC = "bench";
+  static final int QUEUES = 4;
+  private static final Gson GSON = new Gson();
+
+  private record Request(String job, JsonElement order) {}
+
+  private DefaultMQProducer producer;
+
+  public static void main(String[] args) {
+    var answers = System.out;
+    System.setOut(System.err); // Libraries log to stdout.
+    var driver = new Driver();
+    try (var requests = new BufferedReader(new InputStreamReader(System.in))) {
+      for (String line; (line = requests.readLine()) != null; ) {
+        answers.println(GSON.toJson(driver.run(GSON.fromJson(line, Request.class))));
+      }
+    } catch (Throwable error) {
+      error.printStackTrace();
+    }
+    Runtime.getRuntime().halt(1); // The client's threads would keep it alive.
+  }
+
+  private Object run(Request request) throws Exception {
+    var order = request.order();
+    return switch (request.job()) {
+      case "open" -> {
+        producer = GSON.fromJson(order, Target.class).open();
+        yield Map.of();
+      }
+      case "close" -> {
+        producer.shutdown();
+        yield Map.of();
+      }
+      case "flood" -> GSON.fromJson(order, Flood.class).run(producer);
+      case "steady" -> GSON.fromJson(order, Steady.class).run(producer);
+      case "drain" -> GSON.fromJson(order, Drain.class).run();
+      default -> throw new IllegalArgumentException("There is no job " + request.job());
+    };
+  }
+}

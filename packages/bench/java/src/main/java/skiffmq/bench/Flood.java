@@ -1,0 +1,48 @@
+package skiffmq.bench;
+
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
+import org.apache.rocketmq.client.producer.SendCallback;
+import org.apache.rocketmq.client.producer.SendResult;
+import org.apache.rocketmq.client.producer.SendStatus;
+import org.apache.rocketmq.common.message.Message;
+
+/** A closed loop of async sends. One that fails, fails the job. */
+record Flood(int inFlight, int size, double seconds, int count) {
+  /** A cold broker, or one that is given a new log file, can take longer than the default of 3 s. */
+  private static final int TIMEOUT_MS = 30_000;
+
+  record Flooded(int acknowledged, double seconds) {}
+
+  Flooded run(DefaultMQProducer producer) throws Exception {
+    var bodies = new byte[inFlight][size];
+    for (var body : bodies) ThreadLocalRandom.current().nextBytes(body);
+    var room = new Semaphore(inFlight);
+    var failure = new AtomicReference<Throwable>();
+    var callback = new SendCallback() {
+      @Override
+      public void onSuccess(SendResult result) {
+        if (result.getSendStatus() == SendStatus.SEND_OK) room.release();
+        else onException(new IllegalStateException(result.toString()));
+      }
+
+      @Override
+      public void onException(Throwable error) {
+        failure.set(error);
+        room.release();
+      }
+    };
+
+    long startNs = System.nanoTime();
+    int sent = 0;
+    for (; sent < count && failure.get() == null && System.nanoTime() - startNs < seconds * 1e9; sent++) {
+      room.acquire();
+      producer.send(new Message(Driver.TOPIC, bodies[sent % inFlight]), callback, TIMEOUT_MS);
+    }
+    room.acquire(inFlight);
+    if (failure.get() != null) throw new IllegalStateException("A send failed", failure.get());
+    return new Flooded(sent, (System.nanoTime() - startNs) / 1e9);
+  }
+}

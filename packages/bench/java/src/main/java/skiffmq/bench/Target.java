@@ -1,0 +1,36 @@
+package skiffmq.bench;
+
+import org.apache.rocketmq.client.ClientConfig;
+import org.apache.rocketmq.client.exception.MQClientException;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
+
+record Target(String address, String selection) {
+  /** A third of the default timeout, so that all three attempts get their turn. skiffmq hedges after as long. */
+  private static final int ATTEMPT_TIMEOUT_MS = 1000;
+
+  DefaultMQProducer open() throws MQClientException {
+    var producer = new DefaultMQProducer("bench");
+    aim(producer, address);
+    switch (selection == null ? "off" : selection) {
+      case "off" -> {}
+      case "on" -> producer.setSendLatencyFaultEnable(true);
+      case "safeguards" -> {
+        producer.setSendLatencyFaultEnable(true);
+        producer.setStartDetectorEnable(true);
+        producer.setSendMsgMaxTimeoutPerRequest(ATTEMPT_TIMEOUT_MS);
+        producer.setRetryAnotherBrokerWhenNotStoreOK(true);
+      }
+      default -> throw new IllegalArgumentException("There is no selection " + selection);
+    }
+    producer.start();
+    return producer;
+  }
+
+  static void aim(ClientConfig client, String nameServer) {
+    // Without an address the client would ask a public host for one.
+    if (nameServer == null || nameServer.isBlank()) throw new IllegalArgumentException("Give a name server.");
+    System.setProperty("rocketmq.namesrv.addr", nameServer); // For the clients that the library starts by itself.
+    client.setNamesrvAddr(nameServer);
+    client.setClientIP("127.0.0.1");
+  }
+}

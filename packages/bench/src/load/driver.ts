@@ -1,0 +1,27 @@
+// The Node load generator.
+import assert from 'node:assert'
+import { createInterface } from 'node:readline'
+import { openClient, type Client } from './clients.ts'
+import { flood } from './flood.ts'
+import type { Jobs } from './jobs.ts'
+import { steady } from './steady.ts'
+
+type Request = { [Name in keyof Jobs]: { job: Name; order: Jobs[Name]['order'] } }[keyof Jobs]
+
+let client: Client | undefined
+
+async function run({ job, order }: Request): Promise<object> {
+  if (job === 'open') return ((client = await openClient(order)), {})
+  assert(client && job !== 'drain', `Cannot ${job} here.`)
+  if (job === 'flood') return flood(client, order)
+  if (job === 'steady') return steady(client, order)
+  await client.close()
+  return {}
+}
+
+// A profile is written only on a proper exit.
+process.on('SIGTERM', () => process.exit())
+for await (const line of createInterface({ input: process.stdin })) {
+  console.log(JSON.stringify(await run(JSON.parse(line) as Request)))
+}
+process.exit()

@@ -1,0 +1,12 @@
+import { markdownTable } from 'markdown-table'
+
+const THREE_DIGITS = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 })
+
+/** No measurement here is good for more digits. */
+export const figure = (value: number): string => THREE_DIGITS.format(value)
+
+export const bytes = (size: number): string => (size % 1024 === 0 ? `${size / 1024} KiB` : `${size} B`)
+
+export function printTable(title: string, rows: string[][]): void {
+  console.log(`### ${title}\n\n${markdownTable(rows)}\n`)
+}

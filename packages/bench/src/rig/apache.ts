@@ -1,0 +1,40 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { jvm, type Heap } from './java.ts'
+import { freePorts } from './ports.ts'
+import { launch, newFolder, type Program } from './programs.ts'
+
+export interface ApacheCluster {
+  nameServer: string
+  nameServerProgram: Program
+  brokers: Program[]
+}
+
+/** Launches all of its servers at once, with stock settings but for those below. */
+export async function startApache(classPath: string, brokerNames: string[], heap: Heap): Promise<ApacheCluster> {
+  function server(main: string, itsHeap: Heap, settings: Record<string, string | number | boolean>): Program {
+    const file = join(newFolder(), 'server.properties')
+    const lines = Object.entries({ bindAddress: '127.0.0.1', ...settings }).map((pair) => pair.join('='))
+    writeFileSync(file, lines.join('\n'))
+    return launch(`Apache's ${main}`, [...jvm(classPath, itsHeap), `org.apache.rocketmq.${main}`, '-c', file])
+  }
+
+  // A broker takes four ports: the VIP channel two below its own, and replication one above.
+  const first = await freePorts(1 + 4 * brokerNames.length)
+  const nameServer = `127.0.0.1:${first}`
+  const nameServerProgram = server('namesrv.NamesrvStartup', { heapMiB: 512, preTouch: false }, { listenPort: first })
+  const brokers = brokerNames.map((brokerName, index) =>
+    server('broker.BrokerStartup', heap, {
+      namesrvAddr: nameServer,
+      brokerName,
+      brokerIP1: '127.0.0.1',
+      brokerIP2: '127.0.0.1',
+      listenPort: first + 4 * index + 3,
+      haListenPort: first + 4 * index + 4,
+      // Otherwise it refuses sends that have queued for 200 ms, as they do while the JVM warms up.
+      brokerFastFailureEnable: false,
+    }),
+  )
+  await Promise.all([nameServerProgram, ...brokers].map((program) => program.line(/boot success/)))
+  return { nameServer, nameServerProgram, brokers }
+}

@@ -1,0 +1,10 @@
+import { join, resolve } from 'node:path'
+
+/** All of this package runs from the one folder into which run.js bundles it. */
+const BUNDLE = import.meta.dirname
+
+export const PACKAGE = resolve(BUNDLE, '../..')
+export const ROOT = resolve(PACKAGE, '../..')
+export const CLI = join(ROOT, 'dist/cli.cjs')
+
+export const entry = (name: 'driver' | 'metronome' | 'echo'): string => join(BUNDLE, `${name}.mjs`)

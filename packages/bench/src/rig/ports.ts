@@ -1,0 +1,35 @@
+import { randomInt } from 'node:crypto'
+import { connect, createServer } from 'node:net'
+import { setTimeout } from 'node:timers/promises'
+
+const TRIES = 200
+
+/** The first of `count` free ports in a row, from below the range that the system hands out by itself. */
+export async function freePorts(count = 1): Promise<number> {
+  for (let tries = 0; tries < TRIES; tries++) {
+    const first = randomInt(12_000, 20_000)
+    const free = await Promise.all(Array.from({ length: count }, (_, index) => canBind(first + index)))
+    if (!free.includes(false)) return first
+  }
+  throw new Error(`Found no ${count} free ports in a row.`)
+}
+
+function canBind(port: number): Promise<boolean> {
+  const server = createServer()
+  return new Promise((resolve) => {
+    server.on('error', () => resolve(false)).listen(port, '127.0.0.1', () => server.close(() => resolve(true)))
+  })
+}
+
+export async function untilListening(name: string, port: number): Promise<void> {
+  for (let tries = 0; tries < TRIES; tries++) {
+    const socket = connect(port, '127.0.0.1')
+    const isOpen = await new Promise((resolve) =>
+      socket.on('connect', () => resolve(true)).on('error', () => resolve(false)),
+    )
+    socket.destroy()
+    if (isOpen) return
+    await setTimeout(50)
+  }
+  throw new Error(`${name} did not open port ${port}.`)
+}

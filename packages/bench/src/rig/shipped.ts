@@ -1,0 +1,11 @@
+// What is measured is the package as users get it, and not these sources.
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import type * as Client from '@skiffmq/client'
+import type * as Kit from '@skiffmq/cluster/testing'
+import { ROOT } from './paths.ts'
+
+const load = createRequire(join(ROOT, 'package.json'))
+
+export const shippedClient = (): typeof Client => load('skiffmq') as typeof Client
+export const shippedKit = (): typeof Kit => load('skiffmq/testing') as typeof Kit

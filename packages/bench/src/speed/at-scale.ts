@@ -1,0 +1,108 @@
+// skiffmq with much of something, beside itself with a tenth of that.
+import { bytes } from '../markdown.ts'
+import { startNodeDriver } from '../rig/drivers.ts'
+import { freeDiskBytes, residentMiB } from '../rig/machine.ts'
+import { Contender, COST_COLUMNS } from './contender.ts'
+import { interleave, printSamples, ratio, TARGET_SIZE, type Row, type Settings, type Verdict } from './row.ts'
+import { skiffmq, type Skiffmq } from './servers.ts'
+
+const IN_FLIGHT = 256
+const FILL_STEP = 1_000_000
+const SMALL_SIZE = 128
+/** A generous guess at what the log and the indexes add to a body. */
+const OVERHEAD_BYTES = 400
+const SPARE_DISK_BYTES = 2 * 2 ** 30
+/** What "does not follow the message count" is taken to mean, when that count is ten times as high. */
+const GROWTH_MAX = 1.5
+
+const counted = (count: number, what: string): string => `${count.toLocaleString('en')} ${what}`
+const keepsUp = (what: string, value: number): Verdict => ({
+  measure: `${what}: messages/s, beside a tenth`,
+  ratio: value,
+  bound: 'at least',
+  target: 0.8,
+})
+
+function open(server: Skiffmq, { cpuProf }: Settings): Promise<Contender> {
+  return Contender.open(server, startNodeDriver(`${server.name} producer`, cpuProf))
+}
+
+function thousand(what: 'topics' | 'connections'): Row {
+  return {
+    needs: [],
+    async run(settings) {
+      const sides = []
+      for (const count of [1000, 100]) {
+        const name = counted(count, what)
+        const topics = Array.from({ length: what === 'topics' ? count : 1 }, (_, index) => `bench-${index}`)
+        const server = await skiffmq({ name, topics, profiles: settings.cpuProf })
+        if (what === 'connections') server.target.connections = count
+        const contender = await open(server, settings)
+        const load = { inFlight: what === 'topics' ? IN_FLIGHT : count, size: TARGET_SIZE, seconds: settings.seconds }
+        // The first of these goes on routes and connections.
+        for (let warmUps = 0; warmUps < 2; warmUps++) await contender.round(load)
+        sides.push({ name, round: () => contender.round(load) })
+      }
+      const samples = await interleave(sides, settings.rounds, (side) => side.round())
+      const inFlight = what === 'topics' ? `${IN_FLIGHT} in flight` : 'one in flight on each'
+      printSamples(`Many ${what}, ${inFlight}, ${bytes(TARGET_SIZE)}`, samples, COST_COLUMNS)
+      return [keepsUp(counted(1000, what), ratio(samples, 'perSecond'))]
+    },
+  }
+}
+
+export const topics = thousand('topics')
+export const connections = thousand('connections')
+
+export const stored: Row = {
+  needs: [],
+  async run(settings) {
+    const { rounds, stored: most } = settings
+    const size = sizeThatFits(most * 1.3)
+    const load = { inFlight: IN_FLIGHT, size, seconds: 240, count: Math.ceil(most / 100) }
+    const sides = []
+    for (const count of [most, Math.ceil(most / 10)]) {
+      const server = await skiffmq({ name: counted(count, 'stored'), profiles: settings.cpuProf })
+      const contender = await open(server, settings)
+      // The rounds add messages too, and the middle one is to run at the count that is named.
+      for (let left = count - Math.floor((load.count * rounds) / 2); left > 0; left -= FILL_STEP) {
+        console.error(`  ${server.name}: ${counted(left, 'to go')}`)
+        await contender.round({ ...load, count: Math.min(left, FILL_STEP) })
+      }
+      sides.push({ name: server.name, server, contender })
+    }
+
+    const busy = await interleave(sides, rounds, async ({ server, contender }) => ({
+      ...(await contender.round(load)),
+      busyMiB: residentMiB(server.pid),
+    }))
+    const restarts = await interleave(sides, rounds, async ({ server, contender }) => {
+      await contender.round({ ...load, count: Math.ceil(load.count / 5) }) // So that there is a tail to replay.
+      const restartMs = await server.restart()
+      await contender.checkStored()
+      return { restartMs, restartedMiB: residentMiB(server.pid) }
+    })
+
+    const note = size === TARGET_SIZE ? '' : `, since the disk has no room for ${bytes(TARGET_SIZE)}`
+    printSamples(`Many stored messages of ${bytes(size)}${note}`, busy, [...COST_COLUMNS, ['busyMiB', 'Resident, MiB']])
+    printSamples('The same brokers after kill -9', restarts, [
+      ['restartMs', 'Launch to ready, ms'],
+      ['restartedMiB', 'Resident, MiB'],
+    ])
+    const name = counted(most, 'stored')
+    const flat = { bound: 'at most', target: GROWTH_MAX } as const
+    return [
+      keepsUp(name, ratio(busy, 'perSecond')),
+      { measure: `${name}: memory, beside a tenth`, ratio: ratio(busy, 'busyMiB'), ...flat },
+      { measure: `${name}: restart time, beside a tenth`, ratio: ratio(restarts, 'restartMs'), ...flat },
+    ]
+  },
+}
+
+function sizeThatFits(count: number): number {
+  const needed = (size: number): number => count * (size + OVERHEAD_BYTES) + SPARE_DISK_BYTES
+  const size = [TARGET_SIZE, SMALL_SIZE].find((each) => needed(each) < freeDiskBytes())
+  if (size !== undefined) return size
+  const gigabytes = Math.ceil(needed(SMALL_SIZE) / 1e9)
+  throw new Error(`This needs ${gigabytes} GB of disk. Point TMPDIR at a larger one, or lower --stored.`)
+}

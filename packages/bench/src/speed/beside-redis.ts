@@ -1,0 +1,67 @@
+// Our producer and broker, beside other servers with their Node clients.
+import { bytes } from '../markdown.ts'
+import { startNodeDriver } from '../rig/drivers.ts'
+import { Contender, COST_COLUMNS } from './contender.ts'
+import { interleave, printSamples, ratio, TARGET_SIZE, type Row, type Verdict } from './row.ts'
+import { echo, nats, redis, skiffmq } from './servers.ts'
+
+interface Race extends Pick<Verdict, 'bound' | 'target'> {
+  name: string
+  title: string
+  inFlight: number
+  flush: 'async' | 'sync'
+  judged: 'perSecond' | 'p50Us'
+}
+
+function besideRedis({ name, title, inFlight, flush, judged, bound, target }: Race): Row {
+  return {
+    needs: flush === 'sync' ? ['redis-server'] : ['redis-server', 'nats-server'],
+    async run({ rounds, sizes, seconds, cpuProf }) {
+      const ours = await skiffmq({ flush, profiles: cpuProf, profileName: name })
+      const others = flush === 'sync' ? [redis('always')] : [redis('everysec'), nats(), echo()]
+      const contenders = await Promise.all([
+        Contender.open(ours, startNodeDriver(`${name} producer`, cpuProf)),
+        ...others.map(async (server) => Contender.open(await server)),
+      ])
+      const verdicts: Verdict[] = []
+      for (const size of sizes) {
+        // A median of single sends is steady sooner than a rate is.
+        const load = { inFlight, size, seconds: inFlight === 1 ? seconds / 2 : seconds }
+        for (const contender of contenders) await contender.round(load)
+        const samples = await interleave(contenders, rounds, (contender) => contender.round(load))
+        const columns =
+          judged === 'p50Us' ? [[judged, 'p50, µs'] as [typeof judged, string], ...COST_COLUMNS] : COST_COLUMNS
+        printSamples(`${title}, ${bytes(size)}`, samples, columns)
+        const measure = `${title}: ${judged === 'p50Us' ? 'p50' : 'messages/s'}, beside Redis`
+        if (size === TARGET_SIZE) verdicts.push({ measure, ratio: ratio(samples, judged), bound, target })
+      }
+      return verdicts
+    },
+  }
+}
+
+const flooding = { inFlight: 256, judged: 'perSecond', bound: 'at least' } as const
+
+export const throughput = besideRedis({
+  ...flooding,
+  name: 'throughput',
+  title: '256 in flight',
+  flush: 'async',
+  target: 1.5,
+})
+export const sync = besideRedis({
+  ...flooding,
+  name: 'sync',
+  title: '256 in flight, sync flush',
+  flush: 'sync',
+  target: 2,
+})
+export const latency = besideRedis({
+  name: 'latency',
+  title: 'One in flight',
+  inFlight: 1,
+  flush: 'async',
+  judged: 'p50Us',
+  bound: 'at most',
+  target: 1.5,
+})

@@ -1,0 +1,41 @@
+import { figure, printTable } from '../markdown.ts'
+import { ROCKETMQ_VERSION } from '../rig/java.ts'
+import { hardware } from '../rig/machine.ts'
+import { clearAway, versionOf } from '../rig/programs.ts'
+import { connections, stored, topics } from './at-scale.ts'
+import { drain, java } from './beside-apache.ts'
+import { latency, sync, throughput } from './beside-redis.ts'
+import type { Settings, Verdict } from './row.ts'
+import { start } from './start-up.ts'
+
+export const ROWS = { java, throughput, sync, latency, drain, start, stored, topics, connections }
+
+export async function speed(settings: Settings & { only: (keyof typeof ROWS)[] }): Promise<void> {
+  const tools = [...new Set(settings.only.flatMap((name) => ROWS[name].needs))]
+  const versions = tools.map((tool) => `${tool} ${versionOf(tool)}`).filter((text) => !text.startsWith('mvn'))
+  if (tools.includes('java')) versions.push(`Apache RocketMQ ${ROCKETMQ_VERSION}`)
+  console.log(`${[hardware(), ...versions].join(', ')}.`)
+  console.log(`Medians of ${settings.rounds} interleaved rounds, with the least and the most in brackets.\n`)
+
+  const verdicts: Verdict[] = []
+  for (const name of settings.only) {
+    const startMs = performance.now()
+    console.error(`${name}: starting and warming up`)
+    // One row's failure should not cost the figures of the others.
+    try {
+      verdicts.push(...(await ROWS[name].run(settings)))
+    } catch (error) {
+      console.log(`**The row \`${name}\` failed.**\n`)
+      console.error(error)
+      process.exitCode = 1
+    }
+    await clearAway()
+    console.error(`${name}: took ${Math.round((performance.now() - startMs) / 1000)} s`)
+  }
+  if (verdicts.length > 0) printTable('Targets', [['Measure', 'Ratio', 'Target', 'Result'], ...verdicts.map(judged)])
+}
+
+function judged({ measure, ratio, bound, target }: Verdict): string[] {
+  const passes = bound === 'at least' ? ratio >= target : ratio <= target
+  return [measure, `${figure(ratio)}x`, `${bound} ${target}x`, passes ? 'pass' : 'miss']
+}
