@@ -1,6 +1,7 @@
 // What only skiffmq is put through: these need its controls or its log.
 import { expect } from 'vitest'
 import { EVERY_CLIENT, JAVA, JAVA_4, OFFICIAL, OURS } from './cast.ts'
+import { failOnce } from './retries.ts'
 import { numbered, textOf, textsOf, UNPROMPTED_MS, until } from './scene.ts'
 import { keysOf, progressInOrder, startStream } from './traffic.ts'
 
@@ -54,6 +55,18 @@ export const mishaps = [
       for (const by of JAVA) await consumer({ by, instanceName: 'twin' })
 
       await until(() => expect(logLines.filter((line) => line.startsWith('warn')).join()).toContain('127.0.0.1@twin'))
+    },
+  },
+  {
+    // A difference: Apache lets such a group start, and gives it nothing.
+    name: 'a group whose name leaves no room for that of its retry topic is served, with a warning',
+    clients: [JAVA_4],
+    group: () => 'g'.repeat(121),
+    async run({ group, send, consumer, logLines }) {
+      await send({ body: 'text' })
+
+      await (await consumer({ handle: failOnce })).gets(['text', 'text'])
+      expect(logLines).toContainEqual(expect.stringMatching(`^warn: ${group}`))
     },
   },
   {

@@ -7,7 +7,7 @@ export function fail() {
   throw new Error('The handler fails on purpose.')
 }
 
-const failOnce = ({ redeliveries }) => (redeliveries === 0 ? fail() : undefined)
+export const failOnce = ({ redeliveries }) => (redeliveries === 0 ? fail() : undefined)
 const nameOf = (length) => (client) => client.name.replaceAll(/\W/g, '').padEnd(length, 'x')
 
 export const retries = [
