@@ -1,5 +1,6 @@
 import { beforeAll, describe, test } from 'vitest'
 import { suiteLifetime } from '../lifetime.ts'
+import { JAVA } from './cast.ts'
 import { openScene } from './scene.ts'
 
 const TEST_TIMEOUT_MS = 300_000
@@ -13,6 +14,7 @@ export function play(scenarios, startStage) {
   let stage
   beforeAll(async () => {
     stage = await startStage(keep)
+    await warmUp(stage)
   })
 
   function declare({ name, clients, topic, group, run }) {
@@ -28,4 +30,14 @@ export function play(scenarios, startStage) {
   const alone = scenarios.filter(({ alone }) => alone)
   if (together.length > 0) describe.concurrent('side by side', () => together.forEach(declare))
   if (alone.length > 0) describe('one by one', () => alone.forEach(declare))
+}
+
+/** Many clients that start at once in a cold JVM wait for its class loader, for longer than they allow a connection. */
+async function warmUp(stage) {
+  for (const client of JAVA) {
+    const { spread, consumer } = await openScene(stage, client, { onFinished() {} })
+    const member = await consumer({ heartbeatMs: 1_000 })
+    await member.gets(await spread(['a', 'b', 'c', 'd']))
+    await member.close()
+  }
 }

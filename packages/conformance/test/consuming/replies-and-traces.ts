@@ -12,10 +12,12 @@ export const repliesAndTraces = [
   {
     name: 'a request gets its reply from another client',
     clients: OFFICIAL,
-    async run({ client, topic, spread, producer, consumer }) {
+    async run({ client, server, topic, spread, producer, consumer, createRetryTopic }) {
+      // A busy Apache may take a request before its sender's heartbeat. It refuses the reply, which needs a retry.
+      if (server === 'apache') await createRetryTopic()
       const by = RESPONDER_FOR.get(client)
       const handle = (message) => (message.tag === 'request' ? `${textOf(message)} 世界` : undefined)
-      const responder = await consumer({ by, handle, replyThrough: (await producer({ by })).name })
+      const responder = await consumer({ by, handle, heartbeatMs: 1_000, replyThrough: (await producer({ by })).name })
       await responder.gets(await spread(['a', 'b', 'c', 'd']))
       const requester = await producer()
 

@@ -10,6 +10,9 @@ import org.apache.rocketmq.client.producer.DefaultMQProducer;
 
 /** What the clients of one driver share: a name server and a lifetime. */
 final class Clients implements AutoCloseable {
+  /** For routes and heartbeats. The usual 3 s can run out on a busy machine, and Java 5 then fails to start. */
+  private static final int CALL_TIMEOUT_MS = 30_000;
+
   final String nameServer;
   final Questions questions;
   /** The clients that the test closes itself, by the names that it gave them. */
@@ -28,6 +31,7 @@ final class Clients implements AutoCloseable {
     client.setNamesrvAddr(nameServer);
     client.setClientIP("127.0.0.1");
     client.setInstanceName("driver-" + ProcessHandle.current().pid() + "-" + count.incrementAndGet());
+    client.setMqClientApiTimeout(CALL_TIMEOUT_MS);
   }
 
   void atExit(Runnable shutdown) {
