@@ -51,7 +51,7 @@ export const mishaps = [
   {
     name: 'the broker warns when two members of a group have the same id',
     clients: [JAVA_4],
-    async run({ group, consumer, logLines }) {
+    async run({ consumer, logLines }) {
       for (const by of JAVA) await consumer({ by, instanceName: 'twin' })
 
       await until(() => expect(logLines.filter((line) => line.startsWith('warn')).join()).toContain('127.0.0.1@twin'))
