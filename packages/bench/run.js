@@ -16,6 +16,7 @@ await build({
   outDir: join(import.meta.dirname, '.cache/js'),
   format: 'esm',
   dts: false,
+  clean: false, // Another benchmark may be running from there.
   deps: { onlyBundle: false, neverBundle: [/^(@nats-io\/.*|ioredis|echarts|commander|valibot)$/] },
   checks: { pluginTimings: false },
   logLevel: 'warn',

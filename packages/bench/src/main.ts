@@ -1,7 +1,11 @@
 // `pnpm bench`. Tables go to stdout as Markdown, and progress to stderr. Run nothing else meanwhile.
-import { resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { messageOf } from '@skiffmq/protocol'
 import { Command, InvalidArgumentError, Option } from 'commander'
+import type { ChartSettings } from './faults/chart.ts'
+import { faults } from './faults/faults.ts'
+import { PRODUCER_NAMES, SCENARIO_NAMES } from './faults/scenarios.ts'
+import { PACKAGE, ROOT } from './rig/paths.ts'
 import { clearAway, clearAwayNow } from './rig/programs.ts'
 import { ROWS, speed } from './speed/speed.ts'
 
@@ -39,6 +43,30 @@ program
   .option('--stored <count>', 'messages for the row "stored"', positive, 10_000_000)
   .option('--cpu-prof <folder>', "write profiles of skiffmq's broker and producer there", (text) => resolve(text))
   .action(speed)
+
+/** The options that say which fault runs are meant. */
+function faultRuns(name: string): Command {
+  return program
+    .command(name)
+    .option('--seconds <seconds>', 'of one run, whose middle third has the fault', positive, 60)
+    .option('--rate <count>', 'messages each second', positive, 2000)
+    .option('--results <file>', 'where finished runs are kept', join(PACKAGE, '.cache/faults.json'))
+}
+
+faultRuns('faults')
+  .description('producers under a steady load while brokers misbehave. Needs Linux, a JDK and Maven')
+  .addOption(someOf('--scenario <names>', SCENARIO_NAMES))
+  .addOption(someOf('--producer <names>', PRODUCER_NAMES))
+  .option('--rounds <count>', 'runs of each, of which the tables give medians', positive, 1)
+  .option('--warm-up <seconds>', 'for each load generator, once', positive, 15)
+  .option('--again', 'repeat the runs that the results have already')
+  .action(faults)
+
+faultRuns('chart')
+  .description('draw one scenario of the fault runs, and print the tables of all')
+  .addOption(new Option('--scenario <name>', 'the one to draw').choices(SCENARIO_NAMES).default('frozen'))
+  .option('--out <file>', 'the SVG', join(ROOT, 'docs/faults.svg'))
+  .action(async (settings: ChartSettings) => (await import('./faults/chart.ts')).chart(settings))
 
 program
   .command('kit')

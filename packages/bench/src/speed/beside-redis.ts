@@ -5,6 +5,8 @@ import { Contender, COST_COLUMNS } from './contender.ts'
 import { interleave, printSamples, ratio, TARGET_SIZE, type Row, type Verdict } from './row.ts'
 import { echo, nats, redis, skiffmq } from './servers.ts'
 
+const WARM_UP_SECONDS = 3
+
 interface Race extends Pick<Verdict, 'bound' | 'target'> {
   name: string
   title: string
@@ -27,7 +29,8 @@ function besideRedis({ name, title, inFlight, flush, judged, bound, target }: Ra
       for (const size of sizes) {
         // A median of single sends is steady sooner than a rate is.
         const load = { inFlight, size, seconds: inFlight === 1 ? seconds / 2 : seconds }
-        for (const contender of contenders) await contender.round(load)
+        const warmUp = { ...load, seconds: size === sizes[0] ? WARM_UP_SECONDS : load.seconds / 2 }
+        for (const contender of contenders) await contender.round(warmUp)
         const samples = await interleave(contenders, rounds, (contender) => contender.round(load))
         const columns =
           judged === 'p50Us' ? [[judged, 'p50, µs'] as [typeof judged, string], ...COST_COLUMNS] : COST_COLUMNS

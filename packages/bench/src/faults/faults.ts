@@ -1,0 +1,67 @@
+import { startJavaDriver, startNodeDriver, type Driver } from '../rig/drivers.ts'
+import { hardware } from '../rig/machine.ts'
+import { versionOf } from '../rig/programs.ts'
+import { inTurn } from '../statistics.ts'
+import { analyse } from './analysis.ts'
+import { play } from './play.ts'
+import { isSameRun, readRuns, saveRun, type RunKey } from './results.ts'
+import { PRODUCERS, SCENARIOS, WARM_UP, type ProducerName, type ScenarioName } from './scenarios.ts'
+import { inOneLine, printTables } from './tables.ts'
+
+/** The warm-up sends this many times as fast, so that the JVM's second compiler gets to work. */
+const WARM_UP_PACE = 3
+
+export interface FaultSettings {
+  scenario: ScenarioName[]
+  producer: ProducerName[]
+  seconds: number
+  rate: number
+  rounds: number
+  warmUp: number
+  results: string
+  again?: boolean
+}
+
+export async function faults(settings: FaultSettings): Promise<void> {
+  const { seconds, rate, results } = settings
+  const done = settings.again ? [] : readRuns(results)
+  const planned = plan(settings)
+  const keys = planned.filter((key) => !done.some((run) => isSameRun(run, key)))
+  if (keys.length < planned.length) {
+    console.error(`Keeping ${planned.length - keys.length} runs that ${results} has already. --again repeats them.`)
+  }
+  if (keys.some((key) => PRODUCERS[key.producer].runtime === 'java'))
+    for (const tool of ['java', 'mvn'] as const) versionOf(tool)
+
+  const drivers: Partial<Record<'java' | 'node', Driver>> = {}
+  for (const [index, key] of keys.entries()) {
+    const { runtime, selection } = PRODUCERS[key.producer]
+    const driver = (drivers[runtime] ??= await warmDriver(runtime, settings))
+    console.error(`${index + 1}/${keys.length} ${key.scenario}, ${key.producer}`)
+    const analysed = analyse(await play({ scenario: SCENARIOS[key.scenario], driver, selection, seconds, rate }))
+    saveRun(results, { ...key, hardware: hardware(), finishedAt: new Date().toISOString(), ...analysed })
+    console.error(`  ${inOneLine(analysed.figures)}`)
+  }
+  printTables(
+    readRuns(results).filter(
+      (run) => run.seconds === seconds && run.rate === rate && settings.scenario.includes(run.scenario),
+    ),
+  )
+}
+
+function plan({ scenario: scenarios, producer: producers, seconds, rate, rounds }: FaultSettings): RunKey[] {
+  return Array.from({ length: rounds }).flatMap((_, round) =>
+    scenarios.flatMap((scenario, index) =>
+      inTurn(producers, round + index).map((producer) => ({ scenario, producer, seconds, rate, round: round + 1 })),
+    ),
+  )
+}
+
+/** It warms up with the last of its runtime's settings that is to run, which uses the most code. */
+async function warmDriver(runtime: 'java' | 'node', { producer, warmUp, rate }: FaultSettings): Promise<Driver> {
+  console.error(`Warming up the ${runtime} load generator`)
+  const driver = runtime === 'java' ? startJavaDriver() : startNodeDriver('The Node load generator')
+  const { selection } = PRODUCERS[producer.findLast((name) => PRODUCERS[name].runtime === runtime) ?? 'adaptive']
+  await play({ scenario: WARM_UP, driver, selection, seconds: warmUp, rate: rate * WARM_UP_PACE })
+  return driver
+}

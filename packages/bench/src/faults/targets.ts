@@ -1,0 +1,39 @@
+import type { Figures } from './analysis.ts'
+import { SCENARIOS, type ScenarioName } from './scenarios.ts'
+
+export interface Check {
+  measure: string
+  unit: 'count' | 'ms' | 's' | 'share'
+  value: number
+  /** The most that passes, or undefined while a Java run that it depends on is lacking. */
+  limit: number | undefined
+}
+
+/** What `adaptive` must achieve in a scenario. `java` has an entry for each Java setting. */
+export function checksOf(scenario: ScenarioName, ours: Figures, java: (Figures | undefined)[]): Check[] {
+  const bestJavaMs = java.every((each) => each !== undefined) ? Math.min(...java.map(({ p99Ms }) => p99Ms)) : undefined
+  const p99 = (rule: string, limitOf: (bestMs: number) => number): Check => ({
+    measure: `p99, ${rule}`,
+    unit: 'ms',
+    value: ours.p99Ms,
+    limit: bestJavaMs === undefined ? undefined : limitOf(bestJavaMs),
+  })
+  const checks: Check[] = [
+    { measure: 'Failed sends', unit: 'count', value: ours.failed, limit: 0 },
+    { measure: 'Acknowledged but missing', unit: 'count', value: ours.missing, limit: 0 },
+    { measure: 'Duplicates', unit: 'share', value: ours.duplicates / ours.sent, limit: 0.001 },
+    p99("1.2x the best Java's plus 2 ms", (bestMs) => bestMs * 1.2 + 2),
+  ]
+  if (scenario === 'frozen' || scenario === 'slow-50')
+    checks.push(p99("a fifth of the best Java's", (bestMs) => bestMs / 5))
+  if (SCENARIOS[scenario].hasBadBroker)
+    checks.push({ measure: 'Time to return', unit: 's', value: ours.returnSeconds, limit: 5 })
+  if (scenario === 'all-well')
+    checks.push({ measure: 'Queues off even', unit: 'share', value: ours.unevenness, limit: 0.1 })
+  return checks
+}
+
+export function resultOf({ value, limit }: Check): 'pass' | 'miss' | 'needs all Java runs' {
+  if (limit === undefined) return 'needs all Java runs'
+  return Number.isFinite(value) && value <= limit ? 'pass' : 'miss'
+}
