@@ -3,6 +3,7 @@ import { SkiffError } from '@skiffmq/client'
 import { errnoOf, messageOf } from '@skiffmq/protocol'
 import { Command, CommanderError } from 'commander'
 import { description, version } from '../../../package.json'
+import { benchCommand } from './commands/bench.ts'
 import { brokerCommand } from './commands/broker.ts'
 import { consumeCommand } from './commands/consume.ts'
 import { demoCommand } from './commands/demo.ts'
@@ -36,6 +37,7 @@ async function main(): Promise<void> {
     dlqCommand,
     statusCommand,
     faultCommand,
+    benchCommand,
   ]
   for (const addTo of commands) addTo(program)
 
