@@ -71,7 +71,9 @@ faultRuns('chart')
 program
   .command('kit')
   .description('how long the test kit takes to start, reset and close')
-  .action(async () => void (await import('./kit.ts')))
+  .action(async () => {
+    await import('./kit.ts')
+  })
 
 process.on('exit', clearAwayNow)
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1))

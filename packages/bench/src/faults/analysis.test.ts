@@ -48,7 +48,16 @@ function played() {
 
 test('percentiles cover the middle third, where a failure is infinitely slow', () => {
   expect(played()).toMatchObject({
-    figures: { sent: 360, failed: 2, p50Ms: 50, p99Ms: 50, p999Ms: Infinity, badShare: 0.25, lateP99Ms: 0.1 },
+    figures: {
+      sent: 360,
+      failed: 2,
+      p50Ms: 50,
+      p99Ms: 50,
+      p999Ms: Infinity,
+      badShare: 0.25,
+      lateP99Ms: 0.1,
+      calmP99Ms: 1,
+    },
     timeline: { p99Ms: [1, 50, 1], badShare: [1, 0.25, 1] },
   })
 })

@@ -28,6 +28,8 @@ export interface Figures {
   badShare: number
   unevenness: number
   lateP99Ms: number
+  /** Of the first third, before any fault. It shows a machine that was too busy. */
+  calmP99Ms: number
   /** Infinity if the run ended first. */
   returnSeconds: number
 }
@@ -52,6 +54,7 @@ export function analyse({ trace, rate, healedAt, stored }: Played): { figures: F
       badShare: mean(middle(trace.triedBad)),
       unevenness: unevenness(middle(trace.queue)),
       lateP99Ms: percentile(middle(trace.lateUs), 0.99) / 1000,
+      calmP99Ms: percentile(latencyMs.slice(0, Math.round(sent / 3)), 0.99),
       returnSeconds: secondsToReturn(trace.queue, rate, healedAt),
     },
     timeline: {

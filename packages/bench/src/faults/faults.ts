@@ -38,9 +38,19 @@ export async function faults(settings: FaultSettings): Promise<void> {
     const { runtime, selection } = PRODUCERS[key.producer]
     const driver = (drivers[runtime] ??= await warmDriver(runtime, settings))
     console.error(`${index + 1}/${keys.length} ${key.scenario}, ${key.producer}`)
-    const analysed = analyse(await play({ scenario: SCENARIOS[key.scenario], driver, selection, seconds, rate }))
-    saveRun(results, { ...key, hardware: hardware(), finishedAt: new Date().toISOString(), ...analysed })
-    console.error(`  ${inOneLine(analysed.figures)}`)
+    const played = await play({ scenario: SCENARIOS[key.scenario], driver, selection, seconds, rate })
+    const { figures, timeline } = analyse(played)
+    const { firstError } = played.trace
+    saveRun(results, {
+      ...key,
+      hardware: hardware(),
+      finishedAt: new Date().toISOString(),
+      firstError,
+      figures,
+      timeline,
+    })
+    console.error(`  ${inOneLine(figures)}`)
+    if (firstError) console.error(`  The first failure: ${firstError.replace(/\s+/g, ' ')}`)
   }
   printTables(
     readRuns(results).filter(

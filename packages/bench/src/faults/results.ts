@@ -16,6 +16,7 @@ export interface RunKey {
 export interface Run extends RunKey {
   hardware: string
   finishedAt: string
+  firstError: string | undefined
   figures: Figures
   timeline: Timeline
 }

@@ -11,7 +11,7 @@ const SHOWN: Record<Check['unit'], (value: number) => string> = {
   count: (value) => value.toLocaleString('en'),
   ms: (value) => (value === Infinity ? '∞' : `${figure(value)} ms`),
   s: (value) => (value === Infinity ? 'not in the run' : `${figure(value)} s`),
-  share: (value) => `${figure(value * 100)}%`,
+  share: (value) => (value === Infinity ? '∞' : `${figure(value * 100)}%`),
 }
 
 const COLUMNS: [heading: string, key: keyof Figures, unit: Check['unit']][] = [
@@ -24,6 +24,7 @@ const COLUMNS: [heading: string, key: keyof Figures, unit: Check['unit']][] = [
   ['To the bad broker', 'badShare', 'share'],
   ['Time to return', 'returnSeconds', 's'],
   ['Queues off even', 'unevenness', 'share'],
+  ['p99 before', 'calmP99Ms', 'ms'],
   ['Generator late, p99', 'lateP99Ms', 'ms'],
 ]
 

@@ -14,15 +14,11 @@ export function openClient(target: Target): Promise<Client> {
   return { rocketmq, redis, nats, echo }[target.protocol](target)
 }
 
-async function rocketmq({
-  address,
-  selection,
-  topics = [TOPIC],
-  connections = 1,
-  compress = true,
-}: Target): Promise<Client> {
+async function rocketmq(target: Target): Promise<Client> {
+  const { address, selection, timeoutMs, topics = [TOPIC], connections = 1, compress = true } = target
   const options = {
     nameServer: address,
+    timeoutMs,
     selection: selection as ProducerOptions['selection'],
     compressFromBytes: compress ? undefined : Infinity,
   }

@@ -19,6 +19,7 @@ export interface Target {
   topics?: string[]
   connections?: number
   compress?: boolean
+  timeoutMs?: number
 }
 
 /** A closed loop, which ends after `seconds` or `count`, whichever comes first. */
@@ -56,6 +57,7 @@ export interface Trace {
   queue: number[]
   /** 1 if any of its attempts went to BAD_BROKER. */
   triedBad: number[]
+  firstError?: string
 }
 
 export interface Jobs {

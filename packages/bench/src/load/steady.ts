@@ -10,7 +10,7 @@ import type { Beat } from './metronome.ts'
 export function steady(client: Client, { startAtMs, rate, size, leadCount, count }: Steady): Promise<Trace> {
   const zeroNs = process.hrtime.bigint() + BigInt(Math.round(startAtMs - Date.now())) * 1_000_000n
   const column = (): number[] => Array.from({ length: count }, () => 0)
-  const trace = { lateUs: column(), latencyUs: column(), queue: column(), triedBad: column() }
+  const trace: Trace = { lateUs: column(), latencyUs: column(), queue: column(), triedBad: column() }
   const noise = randomBytes(size)
   const sinceDueUs = (sequence: number): number =>
     Math.round(Number(process.hrtime.bigint() - zeroNs) / 1000 - (sequence * 1e6) / rate)
@@ -33,7 +33,10 @@ export function steady(client: Client, { startAtMs, rate, size, leadCount, count
       }
       ;(client.send(body, 0) as Promise<SendResult>).then(
         (sent) => record(queueNumber(sent), sent.attempts),
-        (error: unknown) => record(FAILED, (error as SkiffError).attempts),
+        (error: unknown) => {
+          if (sequence >= 0) trace.firstError ??= String(error)
+          record(FAILED, (error as SkiffError).attempts)
+        },
       )
     }
     const workerData: Beat = { zeroNs, rate, from: -leadCount, to: count }

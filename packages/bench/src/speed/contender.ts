@@ -6,6 +6,8 @@ import type { Server } from './servers.ts'
 
 /** A round also ends at this many bytes, which bounds the disk and the memory that a run takes. */
 const ROUND_BYTES_MAX = 512 * 2 ** 20
+/** A disk that stalls should lower a figure, and not end the row. Java's flood allows as long. */
+const SEND_TIMEOUT_MS = 30_000
 const STORED_WITHIN_MS = 20_000
 
 export type Cost = 'perSecond' | 'serverCpuUs' | 'clientCpuUs'
@@ -27,7 +29,7 @@ export class Contender {
     server: Server,
     driver: Driver = startNodeDriver(`The client of ${server.name}`),
   ): Promise<Contender> {
-    await driver.run('open', server.target)
+    await driver.run('open', { ...server.target, timeoutMs: SEND_TIMEOUT_MS })
     return new Contender(server, driver)
   }
 

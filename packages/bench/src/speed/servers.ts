@@ -70,7 +70,7 @@ export async function skiffmq(options: SkiffmqOptions): Promise<Skiffmq> {
 
 export async function apache(): Promise<Server> {
   const { nameServer: address, brokers } = await startApache(buildJava(), ['broker-a'], {
-    heapMiB: 4096,
+    heapMiB: 2048,
     preTouch: true,
   })
   await createTopics(address, [TOPIC])

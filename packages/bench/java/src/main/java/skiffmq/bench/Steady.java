@@ -24,14 +24,24 @@ record Steady(long startAtMs, int rate, int size, int leadCount, int count) {
   /** Only a hook sees the attempts, and it runs on the sender's thread. */
   private static final ThreadLocal<Boolean> TRIED_BAD = new ThreadLocal<>();
 
-  record Trace(int[] lateUs, int[] latencyUs, int[] queue, int[] triedBad) {}
+  private static final class Trace {
+    final int[] lateUs, latencyUs, queue, triedBad;
+    volatile String firstError;
+
+    Trace(int count) {
+      lateUs = new int[count];
+      latencyUs = new int[count];
+      queue = new int[count];
+      triedBad = new int[count];
+    }
+  }
 
   @SuppressWarnings("deprecation") // There is no other way to add a hook.
-  Trace run(DefaultMQProducer producer) throws InterruptedException {
+  Object run(DefaultMQProducer producer) throws InterruptedException {
     long zeroNs = System.nanoTime() + (startAtMs - System.currentTimeMillis()) * 1_000_000;
     SENDERS.prestartAllCoreThreads();
     producer.getDefaultMQProducerImpl().registerSendMessageHook(new AttemptWatcher());
-    var trace = new Trace(new int[count], new int[count], new int[count], new int[count]);
+    var trace = new Trace(count);
     var noise = new byte[size];
     ThreadLocalRandom.current().nextBytes(noise);
     var left = new CountDownLatch(leadCount + count);
@@ -44,7 +54,12 @@ record Steady(long startAtMs, int rate, int size, int leadCount, int count) {
         var body = ByteBuffer.wrap(noise.clone()).putInt(sequence).array();
         TRIED_BAD.set(false);
         int lateUs = sinceUs(dueNs);
-        int queue = send(producer, body);
+        int queue = FAILED;
+        try {
+          queue = send(producer, body);
+        } catch (Exception error) {
+          if (sequence >= 0 && trace.firstError == null) trace.firstError = error.toString();
+        }
         if (sequence >= 0) {
           trace.latencyUs[sequence] = sinceUs(dueNs);
           trace.lateUs[sequence] = lateUs;
@@ -62,14 +77,10 @@ record Steady(long startAtMs, int rate, int size, int leadCount, int count) {
     return (int) ((System.nanoTime() - dueNs) / 1000);
   }
 
-  private static int send(DefaultMQProducer producer, byte[] body) {
-    try {
-      var queue = producer.send(new Message(Driver.TOPIC, body)).getMessageQueue();
-      var broker = queue.getBrokerName();
-      return (broker.charAt(broker.length() - 1) - 'a') * Driver.QUEUES + queue.getQueueId();
-    } catch (Exception error) {
-      return FAILED;
-    }
+  private static int send(DefaultMQProducer producer, byte[] body) throws Exception {
+    var queue = producer.send(new Message(Driver.TOPIC, body)).getMessageQueue();
+    var broker = queue.getBrokerName();
+    return (broker.charAt(broker.length() - 1) - 'a') * Driver.QUEUES + queue.getQueueId();
   }
 
   private static final class AttemptWatcher implements SendMessageHook {
