@@ -8,6 +8,8 @@ import { addressFor, sameVersion, type RouteTable } from './route-table.ts'
 
 /** For brokers that name no timeout of their own: RocketMQ's, which heartbeat every 30 s. */
 const DEFAULT_TIMEOUT_MS = 120_000
+/** 5.0.0, in RocketMQ's own numbering. */
+const JAVA_5_VERSION = 413
 const ORDER_TOPIC_NAMESPACE = 'ORDER_TOPIC_CONFIG'
 
 interface Parts {
@@ -65,7 +67,9 @@ export function remotingApi({ registry, table, roster, kv, logger }: Parts): Dis
       },
       brokerHeartbeat: ({ brokerAddr }) => void table.heardFrom(brokerAddr),
 
-      getRoute: async ({ topic }, caller) => ({ body: await registry.route(topic, caller) }),
+      getRoute: async ({ topic }, caller) => ({
+        body: (asksTooEarly(caller) && table.comingRetryRoute(topic, caller)) || (await registry.route(topic, caller)),
+      }),
       getClusterInfo: (_, caller) => ({ body: table.clusterInfo(caller) }),
       listTopics: () => ({ body: { topicList: table.topics() } }),
       listClusterTopics: ({ cluster }) => ({ body: { topicList: table.topics(cluster) } }),
@@ -87,4 +91,9 @@ export function remotingApi({ registry, table, roster, kv, logger }: Parts): Dis
     },
     logger,
   )
+}
+
+/** Go's client and Java's 5.x ask for a retry topic before the heartbeat that creates it, and not again for 30 s. */
+function asksTooEarly({ connection: { peer } }: RemotingCaller): boolean {
+  return peer.language === 'GO' || (peer.language === 'JAVA' && peer.version >= JAVA_5_VERSION)
 }

@@ -1,6 +1,7 @@
 import {
   MASTER_ID,
   Perm,
+  RETRY_PREFIX,
   type BrokerData,
   type ClusterInfo,
   type DataVersion,
@@ -108,6 +109,19 @@ export class RouteTable<Link> {
     const brokerDatas = this.#brokers(asker).filter(({ brokerName }) => this.#queues.get(brokerName)?.has(topic))
     const queueDatas = brokerDatas.flatMap(({ brokerName }) => this.#queues.get(brokerName)?.get(topic) ?? [])
     return queueDatas.length > 0 ? { brokerDatas, filterServerTable: {}, queueDatas } : undefined
+  }
+
+  /** The route that a retry topic will have, if it has none yet and every broker is ours. */
+  comingRetryRoute(topic: string, asker: Asker): Route | undefined {
+    if (!topic.startsWith(RETRY_PREFIX) || this.route(topic, asker)) return undefined
+    if (this.#members.size === 0 || this.members().some(({ isSkiffmq }) => !isSkiffmq)) return undefined
+    const brokerDatas = this.#brokers(asker)
+    const queues = { readQueueNums: 1, writeQueueNums: 1, perm: Perm.READ_WRITE, topicSysFlag: 0 }
+    return {
+      brokerDatas,
+      filterServerTable: {},
+      queueDatas: brokerDatas.map(({ brokerName }) => ({ brokerName, ...queues })),
+    }
   }
 
   clusterInfo(asker: Asker): ClusterInfo {

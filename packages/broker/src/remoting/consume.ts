@@ -1,4 +1,4 @@
-import { quote, Refusal, ResponseCode, type ReplyOf, type RequestOf } from '@skiffmq/protocol'
+import { messageOf, quote, Refusal, ResponseCode, type Logger, type ReplyOf, type RequestOf } from '@skiffmq/protocol'
 import type { Handlers } from '@skiffmq/remoting'
 import type { RemotingCaller } from '@skiffmq/remoting/server'
 import type { Store } from '@skiffmq/store'
@@ -11,9 +11,16 @@ export interface ConsumeParts {
   sendBack: SendBack
   offsets: Pick<Offsets, 'tell' | 'commit'>
   store: Pick<Store, 'offsets'>
+  logger: Logger
 }
 
-export function consumeHandlers({ groupPull, sendBack, offsets, store }: ConsumeParts): Handlers<RemotingCaller> {
+export function consumeHandlers({
+  groupPull,
+  sendBack,
+  offsets,
+  store,
+  logger,
+}: ConsumeParts): Handlers<RemotingCaller> {
   async function onPull(request: RequestOf<'pull'>, { connection }: RemotingCaller): Promise<ReplyOf<'pull'>> {
     const pulled = await groupPull(request, connection)
     return { ...pulled, records: Buffer.concat(pulled.records), suggestWhichBrokerId: 0 }
@@ -22,7 +29,13 @@ export function consumeHandlers({ groupPull, sendBack, offsets, store }: Consume
   return {
     pull: onPull,
     litePull: onPull,
-    sendBack,
+    sendBack: (request, { connection }) =>
+      sendBack(request).catch((error: unknown) => {
+        if (connection.peer.language !== 'GO') throw error
+        // Go's client takes any reply for a yes, and would commit the message. Without one, it keeps it.
+        logger.warn({}, `Left a send-back of ${quote(request.group)} unanswered: ${messageOf(error)}`)
+        return new Promise<void>(() => undefined)
+      }),
     commitOffset: ({ consumerGroup: group, topic, queueId, commitOffset }) =>
       offsets.commit({ group, topic, queueId }, commitOffset),
     getGroupOffset({ consumerGroup: group, topic, queueId, setZeroIfNotFound }, { connection }) {

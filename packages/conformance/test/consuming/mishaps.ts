@@ -1,8 +1,9 @@
 // What only skiffmq is put through: these need its controls or its log.
 import { expect } from 'vitest'
-import { EVERY_CLIENT, JAVA, JAVA_4, OFFICIAL, OURS } from './cast.ts'
-import { failOnce } from './retries.ts'
+import { EVERY_CLIENT, GO, JAVA, JAVA_4, OFFICIAL, OURS } from './cast.ts'
+import { fail, failOnce } from './retries.ts'
 import { numbered, textOf, textsOf, UNPROMPTED_MS, until } from './scene.ts'
+import { RETRY_DELAY_MS } from './stage.ts'
 import { keysOf, progressInOrder, startStream } from './traffic.ts'
 
 function expectWhole(deliveries, counts, ordered) {
@@ -60,13 +61,27 @@ export const mishaps = [
   {
     // A difference: Apache lets such a group start, and gives it nothing.
     name: 'a group whose name leaves no room for that of its retry topic is served, with a warning',
-    clients: [JAVA_4],
-    group: () => 'g'.repeat(121),
+    clients: [JAVA_4, GO],
+    group: (client) => client.name[0].repeat(121),
     async run({ group, send, consumer, logLines }) {
       await send({ body: 'text' })
 
       await (await consumer({ handle: failOnce })).gets(['text', 'text'])
       expect(logLines).toContainEqual(expect.stringMatching(`^warn: ${group}`))
+    },
+  },
+  {
+    name: 'a new group takes a message through all 16 retries without waiting for a route poll',
+    clients: EVERY_CLIENT,
+    alone: true,
+    async run({ cluster, send, consumer, deadLetters, onFinished }) {
+      await cluster.setRetryDelays([0])
+      onFinished(() => cluster.setRetryDelays([RETRY_DELAY_MS]))
+      const { seen } = await consumer({ handle: fail })
+      await send({ body: 'poison' })
+
+      await until(async () => expect(await deadLetters()).toHaveLength(1), UNPROMPTED_MS)
+      expect(seen.map(({ redeliveries }) => redeliveries)).toEqual([...Array(17).keys()])
     },
   },
   {

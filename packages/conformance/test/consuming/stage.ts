@@ -6,7 +6,7 @@ import { ourClients } from '../clients.ts'
 import { EVERY_CLIENT } from './cast.ts'
 
 const BROKERS = ['broker-a', 'broker-b']
-const RETRY_DELAY_MS = 1_000
+export const RETRY_DELAY_MS = 1_000
 
 const APACHE_SETTINGS = {
   // What skiffmq has without being asked.
