@@ -49,7 +49,7 @@ export async function simulate({
   seed = 1,
   rate = 1000,
   seconds = 14,
-  fault = (_name, _ms) => undefined,
+  fault,
 
   ...options
 }) {

@@ -44,7 +44,7 @@ export function encodeProperties(properties: Properties): string {
 /** The last separator may be missing. Like Java, this drops a pair whose name or value is empty. */
 export function decodeProperties(text: string): Properties {
   const properties: Properties = new Map()
-  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+  for (let start = 0, end: number; start < text.length; start = end + 1) {
     end = endOfPair(text, start)
     const split = text.indexOf(AFTER_NAME, start)
     if (split < 0) break
