@@ -9,7 +9,7 @@ import { PRODUCERS, SCENARIOS, WARM_UP, type ProducerName, type ScenarioName } f
 import { inOneLine, printTables } from './tables.ts'
 
 /** The warm-up sends this many times as fast, so that the JVM's second compiler gets to work. */
-const WARM_UP_PACE = 3
+const WARM_UP_PACE = 2
 
 export interface FaultSettings {
   scenario: ScenarioName[]
