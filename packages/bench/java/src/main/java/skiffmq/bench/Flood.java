@@ -17,6 +17,8 @@ record Flood(int inFlight, int size, double seconds, int count) {
   record Flooded(int acknowledged, double seconds) {}
 
   Flooded run(DefaultMQProducer producer) throws Exception {
+    // Or the client would spend milliseconds on compressing each large body, and no broker would be measured.
+    producer.setCompressMsgBodyOverHowmuch(Integer.MAX_VALUE);
     var bodies = new byte[inFlight][size];
     for (var body : bodies) ThreadLocalRandom.current().nextBytes(body);
     var room = new Semaphore(inFlight);
