@@ -1,13 +1,5 @@
 import timers from 'node:timers'
-import {
-  commitLogOffsetIn,
-  decodeProperties,
-  javaHash,
-  keysIn,
-  ReadCursor,
-  readRecord,
-  type MessageRecord,
-} from '@skiffmq/protocol'
+import { commitLogOffsetIn, javaHash, keysIn, ReadCursor, readRecord, type MessageRecord } from '@skiffmq/protocol'
 import type { CommitLog } from './commit-log.ts'
 import type { ReadLimits } from './scan.ts'
 import { isMessage, marksIn, recordIn, type Held } from './marks.ts'
@@ -76,7 +68,7 @@ export class Lookup {
         if (commitLogOffset === last || storeTimestamp < fromMs || storeTimestamp > toMs) continue
         last = commitLogOffset
         const record = recordIn(this.#log.read(commitLogOffset, entryBytes))
-        if (!keysIn(decodeProperties(decode(record).properties)).has(key)) continue
+        if (!keysIn(decode(record).properties).includes(key)) continue
         if (records.length > 0 && (bytesLeft -= record.length) < 0) return records
         if (records.unshift(record) >= count) return records
       }

@@ -8,8 +8,10 @@ setFlagsFromString('--expose-gc')
 const collectGarbage = runInNewContext('gc')
 
 function liveBytes() {
-  collectGarbage()
-  return process.memoryUsage().heapUsed
+  // Buffers are freed behind the collection that finds them dead, and before the next.
+  for (let pass = 0; pass < 2; pass++) collectGarbage()
+  const { heapUsed, arrayBuffers } = process.memoryUsage()
+  return heapUsed + arrayBuffers
 }
 
 test('memory does not grow with the number of messages, even with no checkpoint', async () => {

@@ -1,4 +1,4 @@
-import { ReadCursor, WriteCursor } from '@skiffmq/protocol'
+import { NO_BYTES, ReadCursor, WriteCursor } from '@skiffmq/protocol'
 import type { Disk } from './disk.ts'
 
 export const INDEX_FOLDER = 'index'
@@ -24,6 +24,8 @@ export interface QueueState {
 
 const SLOT_BYTES = 24
 const SLOTS_PER_FILE = 2 ** 20
+/** The room that a queue's waiting slots get at first. It doubles as they come. */
+const FIRST_SLOTS = 16
 
 interface FileRange {
   path: string
@@ -35,7 +37,9 @@ interface FileRange {
 export class QueueIndex {
   readonly #disk: Disk
   readonly #state: QueueState
-  #unwritten: Slot[] = []
+  /** Laid out as in the files: as objects, they would keep the garbage collector busy. */
+  #unwritten = NO_BYTES
+  #unwrittenBytes = 0
 
   constructor(disk: Disk, state: QueueState) {
     this.#disk = disk
@@ -46,8 +50,18 @@ export class QueueIndex {
     return this.#state
   }
 
-  add(slot: Slot): void {
-    this.#unwritten.push(slot)
+  add({ commitLogOffset, entryBytes, hash, storeTimestamp }: Slot): void {
+    if (this.#unwrittenBytes === this.#unwritten.length) {
+      const larger = Buffer.allocUnsafeSlow(Math.max(2 * this.#unwrittenBytes, FIRST_SLOTS * SLOT_BYTES))
+      this.#unwritten.copy(larger)
+      this.#unwritten = larger
+    }
+    new WriteCursor(this.#unwritten, this.#unwrittenBytes)
+      .i64(commitLogOffset)
+      .i32(entryBytes)
+      .i32(hash)
+      .i64(storeTimestamp)
+    this.#unwrittenBytes += SLOT_BYTES
     this.#state.maxOffset++
   }
 
@@ -57,31 +71,21 @@ export class QueueIndex {
     const writtenTo = this.#writtenTo()
     const slots: Slot[] = []
     for (const { path, position, length } of this.#ranges(from, Math.min(to, writtenTo))) {
-      const input = new ReadCursor(this.#disk.read(path, position, length), `the index file ${path}`)
-      for (let left = length; left > 0; left -= SLOT_BYTES) {
-        slots.push({
-          commitLogOffset: input.i64(),
-          entryBytes: input.i32(),
-          hash: input.i32(),
-          storeTimestamp: input.i64(),
-        })
-      }
+      readSlots(new ReadCursor(this.#disk.read(path, position, length), `the index file ${path}`), length, slots)
     }
-    return slots.concat(this.#unwritten.slice(Math.max(0, from - writtenTo), Math.max(0, to - writtenTo)))
+    const start = Math.max(0, from - writtenTo) * SLOT_BYTES
+    readSlots(new ReadCursor(this.#unwritten, 'the index', start), (to - writtenTo) * SLOT_BYTES - start, slots)
+    return slots
   }
 
   /** Moves the waiting slots to disk, and returns the files that took them. */
   write(): string[] {
-    const out = Buffer.allocUnsafe(this.#unwritten.length * SLOT_BYTES)
-    const cursor = new WriteCursor(out)
-    for (const slot of this.#unwritten) {
-      cursor.i64(slot.commitLogOffset).i32(slot.entryBytes).i32(slot.hash).i64(slot.storeTimestamp)
-    }
     const ranges = this.#ranges(this.#writtenTo(), this.#state.maxOffset)
     let done = 0
     for (const { path, position, length } of ranges)
-      this.#disk.write(path, position, out.subarray(done, (done += length)))
-    this.#unwritten = []
+      this.#disk.write(path, position, this.#unwritten.subarray(done, (done += length)))
+    this.#unwritten = NO_BYTES
+    this.#unwrittenBytes = 0
     return ranges.map(({ path }) => path)
   }
 
@@ -92,7 +96,7 @@ export class QueueIndex {
   }
 
   #writtenTo(): number {
-    return this.#state.maxOffset - this.#unwritten.length
+    return this.#state.maxOffset - this.#unwrittenBytes / SLOT_BYTES
   }
 
   #ranges(from: number, to: number): FileRange[] {
@@ -105,6 +109,12 @@ export class QueueIndex {
       at += count
     }
     return ranges
+  }
+}
+
+function readSlots(input: ReadCursor, length: number, into: Slot[]): void {
+  for (let left = length; left > 0; left -= SLOT_BYTES) {
+    into.push({ commitLogOffset: input.i64(), entryBytes: input.i32(), hash: input.i32(), storeTimestamp: input.i64() })
   }
 }
 

@@ -1,4 +1,4 @@
-import { decodeProperties, javaHash, keysIn, Property, type NewRecord } from '@skiffmq/protocol'
+import { javaHash, keysIn, Property, propertyIn, type NewRecord } from '@skiffmq/protocol'
 import type { Disk } from './disk.ts'
 import { QueueIndex, type QueueState } from './queue-index.ts'
 
@@ -44,13 +44,12 @@ export class Queues {
   }
 
   add(record: NewRecord, commitLogOffset: number, entryBytes: number): void {
-    const { topic, queueId, storeTimestamp } = record
-    const properties = decodeProperties(record.properties)
+    const { topic, queueId, storeTimestamp, properties } = record
     const addTo = (queue: QueueIndex, text: string): void => {
       queue.add({ commitLogOffset, entryBytes, hash: javaHash(text), storeTimestamp })
       this.#unwrittenSlots++
     }
-    addTo(this.open(topic, queueId), properties.get(Property.TAGS) ?? '')
+    addTo(this.open(topic, queueId), propertyIn(properties, Property.TAGS) ?? '')
     for (const key of keysIn(properties)) addTo(this.open(topic, KEYS_QUEUE_ID), key)
   }
 

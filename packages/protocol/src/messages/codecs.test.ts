@@ -8,7 +8,7 @@ import { bodyFromText, bodyToText } from './body-text.ts'
 import { openBody } from './compression.ts'
 import { addressOf, hostOf } from './host.ts'
 import { uniqueIds } from './ids.ts'
-import { decodeProperties, encodeProperties, javaHash, propertyProblem } from './properties.ts'
+import { decodeProperties, encodeProperties, javaHash, propertyIn, propertyProblem } from './properties.ts'
 import { decodeRecords, recordBytes, writeRecord } from './record.ts'
 
 const bytes = (limits) => fc.uint8Array(limits).map((array) => Buffer.from(array))
@@ -66,6 +66,21 @@ test('any properties that pass the check survive, with or without the last separ
       expect(decodeProperties(encoded.slice(0, -1))).toEqual(new Map(list))
     }),
     seeded,
+  )
+})
+
+test('one property is read as the whole list would be, however odd the list', () => {
+  const odd = fc.string({ unit: fc.constantFrom('a', 'b', '\x01', '\x02'), maxLength: 30, size: 'max' })
+  fc.assert(
+    fc.property(odd, (encoded) => {
+      const pairs = encoded
+        .split('\x02')
+        .map((pair) => [pair.split('\x01')[0], pair.split('\x01').slice(1).join('\x01')])
+      const expected = new Map(pairs.filter(([name, value]) => name && value))
+      expect(decodeProperties(encoded)).toEqual(expected)
+      for (const name of ['a', 'b', 'ab']) expect(propertyIn(encoded, name)).toBe(expected.get(name))
+    }),
+    { ...seeded, numRuns: 1000 },
   )
 })
 

@@ -55,6 +55,17 @@ export function decodeProperties(text: string): Properties {
   return properties
 }
 
+/** What `decodeProperties` would give for this name, without the work of the others. */
+export function propertyIn(text: string, name: string): string | undefined {
+  let value: string | undefined
+  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1)) {
+    const split = at + name.length
+    if (text[split] !== AFTER_NAME || (at > 0 && text[at - 1] !== AFTER_VALUE)) continue
+    value = text.slice(split + 1, endOfPair(text, split)) || value
+  }
+  return value
+}
+
 function endOfPair(text: string, start: number): number {
   const end = text.indexOf(AFTER_VALUE, start)
   return end < 0 ? text.length : end
@@ -93,8 +104,9 @@ export function javaHash(text: string): number {
 }
 
 /** What a message can be looked up by: its unique id, and each of its keys. */
-export function keysIn(properties: Properties): Set<string> {
-  const keys = new Set(properties.get(Property.KEYS)?.split(' ')).add(properties.get(Property.UNIQUE_ID) ?? '')
-  keys.delete('')
-  return keys
+export function keysIn(encoded: string): string[] {
+  const id = propertyIn(encoded, Property.UNIQUE_ID)
+  const keys = propertyIn(encoded, Property.KEYS)
+  if (keys === undefined) return id === undefined ? [] : [id]
+  return [...new Set(keys.split(' ')).add(id ?? '')].filter((key) => key !== '')
 }
