@@ -37,18 +37,21 @@ export function afterSilence(silence: Pick<Silence, 'watch'>): Hedging {
   }
 }
 
+interface Judges {
+  adaptive: Pick<Adaptive, 'hasBetter'>
+  silence: Pick<Silence, 'leftMs'>
+  clock: Clock
+  attentive: Pick<Clock, 'nowMs'>
+}
+
 /**
- * Moves an attempt only to a broker that is doing much better: early while the budget lasts, and after a third of the
- * timeout in any case. So brokers that are all slow cause no duplicates.
+ * Moves an attempt only to a broker that is doing much better: while the budget lasts, and in any case once its own
+ * has been silent for a third of the timeout. So neither a backlog nor brokers that are all slow cause many duplicates.
  */
-export function whenOthersAreBetter(
-  adaptive: Pick<Adaptive, 'hasBetter'>,
-  clock: Clock,
-  attentive: Pick<Clock, 'nowMs'>,
-): Hedging {
+export function whenOthersAreBetter({ adaptive, silence, clock, attentive }: Judges): Hedging {
   let budget = MOVES_SAVED_MAX
 
-  return ({ timeoutMs, nextChoice, onOverdue }) => {
+  return ({ brokerName, timeoutMs, nextChoice, onOverdue }) => {
     budget = Math.min(budget + MOVES_PER_ATTEMPT, MOVES_SAVED_MAX)
     const startedAtMs = attentive.nowMs()
     const patienceMs = timeoutMs * PATIENCE
@@ -60,12 +63,13 @@ export function whenOthersAreBetter(
       const waitedMs = attentive.nowMs() - startedAtMs
       const choice = nextChoice()
       if (!choice) return
-      const isEarly = waitedMs < patienceMs
-      if ((budget >= 1 || !isEarly) && adaptive.hasBetter(choice, waitedMs)) {
-        if (isEarly) budget--
+      const silentInMs = silence.leftMs(brokerName, startedAtMs, patienceMs)
+      const isSilent = silentInMs < 1
+      if ((isSilent || budget >= 1) && adaptive.hasBetter(choice, waitedMs)) {
+        if (!isSilent) budget--
         return onOverdue(undefined)
       }
-      cancel = lookIn(Math.min(waitedMs, isEarly ? patienceMs - waitedMs : patienceMs / 4))
+      cancel = lookIn(Math.min(waitedMs, isSilent ? patienceMs / 4 : silentInMs))
     }
     let cancel = lookIn(Math.min(EARLIEST_MOVE_MS, patienceMs))
     return () => cancel()

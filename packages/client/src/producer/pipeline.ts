@@ -58,7 +58,7 @@ export function pipeline(
   const faults = new Faults(faultTableOf(settings), attentive, onFault)
   const adaptive = settings.selection === 'adaptive' ? new Adaptive(faults, attentive) : undefined
   const byTable = settings.selection === 'latency-fault' ? latencyFault(faults) : roundRobin
-  const hedging = adaptive ? whenOthersAreBetter(adaptive, clock, attentive) : afterSilence(silence)
+  const hedging = adaptive ? whenOthersAreBetter({ adaptive, silence, clock, attentive }) : afterSilence(silence)
   const prober = settings.probe ? new Prober({ faults, routes, transport, clock }) : undefined
   const stopSweeping = clock.every(EXPIRY_SWEEP_MS, () => faults.announceExpired())
 

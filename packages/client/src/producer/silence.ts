@@ -19,13 +19,18 @@ export class Silence {
     this.#lastReplies.set(brokerName, { atMs: this.#attentive.nowMs(), toAttemptFromMs })
   }
 
-  /** For an attempt that starts now. Its wait begins anew with each reply to one that is ahead of it. */
+  /** How long until an attempt is overdue. Its wait begins anew with each reply to one that is ahead of it. */
+  leftMs(brokerName: string, startedAtMs: number, patienceMs: number): number {
+    const reply = this.#lastReplies.get(brokerName)
+    const wasAhead = reply !== undefined && reply.toAttemptFromMs < startedAtMs + patienceMs * REORDERING
+    return Math.max(startedAtMs, wasAhead ? reply.atMs : -Infinity) + patienceMs - this.#attentive.nowMs()
+  }
+
+  /** For an attempt that starts now. */
   watch(brokerName: string, patienceMs: number, onOverdue: () => void): Cancel {
     const startedAtMs = this.#attentive.nowMs()
     const check = (): void => {
-      const reply = this.#lastReplies.get(brokerName)
-      const wasAhead = reply !== undefined && reply.toAttemptFromMs < startedAtMs + patienceMs * REORDERING
-      const leftMs = Math.max(startedAtMs, wasAhead ? reply.atMs : -Infinity) + patienceMs - this.#attentive.nowMs()
+      const leftMs = this.leftMs(brokerName, startedAtMs, patienceMs)
       if (leftMs < 1) onOverdue()
       else cancel = this.#clock.after(leftMs, check)
     }

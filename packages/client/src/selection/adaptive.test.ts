@@ -84,6 +84,18 @@ describe('an attempt at a frozen broker', () => {
     expect([moves.filter((atMs) => atMs < 1000).length, moves.length]).toEqual([32, 100])
   })
 
+  test('is told from one in a backlog, which moves only within the budget', async () => {
+    const { producer, settle, seen, servers } = await scriptedCluster({ selection: 'adaptive' })
+    let ahead = 0
+    servers.a = {
+      get takesMs() {
+        return 20 * ++ahead
+      },
+    }
+    await settle(Promise.all(Array.from({ length: 200 }, () => producer.send({ topic: 'orders', body: 'x' }))))
+    expect(seen.sends).toHaveLength(200 + 32)
+  })
+
   test.each([
     ['pinned to a queue', {}, { queue: { brokerName: 'a', queueId: 0 } }, {}],
     ['pinned by a key', {}, { orderingKey: '0' }, {}],
