@@ -61,14 +61,15 @@ describe.each(['tcp', 'http'])('over %s', (transport) => {
     expect((await messages(topic))[0].body.equals(body)).toBe(true)
   })
 
-  test('bodies are compressed from 4 KiB, and flags and delays are carried', async () => {
+  test('bodies are compressed from 4 KiB, and delays and half messages are held back', async () => {
     const { producer, call, brokers, messages } = await setUp()
     await producer.send({ topic, body: 'z'.repeat(4095) }, FIRST_QUEUE)
-    await producer.send({ topic, body: 'z'.repeat(4096), properties: { TRAN_MSG: 'true' } }, FIRST_QUEUE)
-    await producer.send({ topic, body: 'z', delayLevel: 3 }, FIRST_QUEUE)
+    await producer.send({ topic, body: 'z'.repeat(4096) }, FIRST_QUEUE)
+    await producer.send({ topic, body: 'half', properties: { TRAN_MSG: 'true' } }, FIRST_QUEUE)
+    await producer.send({ topic, body: 'later', delayLevel: 18 }, FIRST_QUEUE)
     await producer.send({ topic, body: 'z', deliverAt: new Date(5) }, FIRST_QUEUE)
 
-    const plain = { consumerGroup: 'g', sysFlag: 0, commitOffset: 0, suspendTimeoutMillis: 0, subVersion: 0 }
+    const plain = { consumerGroup: 'g', sysFlag: 4, commitOffset: 0, suspendTimeoutMillis: 0, subVersion: 0 }
     const { records } = await call(brokers['broker-a'], 'pull', {
       ...plain,
       topic,
@@ -78,14 +79,12 @@ describe.each(['tcp', 'http'])('over %s', (transport) => {
     })
     expect(decodeRecords(records).map(({ sysFlag, body }) => [sysFlag, body.length > 4000])).toEqual([
       [0, true],
-      [0x305, false],
-      [0, false],
+      [0x301, false],
       [0, false],
     ])
     expect(await messages(topic)).toMatchObject([
       {},
-      { body: Buffer.alloc(4096, 'z'), properties: { TRAN_MSG: 'true', PGROUP: 'skiffmq-producer' } },
-      { properties: { DELAY: '3' } },
+      { body: Buffer.alloc(4096, 'z') },
       { properties: { TIMER_DELIVER_MS: '5' } },
     ])
   })
