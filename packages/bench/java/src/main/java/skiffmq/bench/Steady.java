@@ -17,9 +17,12 @@ record Steady(long startAtMs, int rate, int size, int leadCount, int count) {
   private static final String BAD_BROKER = "broker-a";
   private static final int FAILED = -1;
 
-  /** A frozen broker holds a third of 2,000 sends a second for 3 s. Past the most, the job fails: no send queues. */
+  /**
+   * A frozen broker holds a third of 2,000 sends a second for 3 s. Past the most, the job fails: no send queues. Threads
+   * are made as they are needed, since thousands of idle ones would slow the rest.
+   */
   private static final ThreadPoolExecutor SENDERS =
-      new ThreadPoolExecutor(2500, 16_000, 10, TimeUnit.SECONDS, new SynchronousQueue<>());
+      new ThreadPoolExecutor(32, 16_000, 4, TimeUnit.SECONDS, new SynchronousQueue<>());
 
   /** Only a hook sees the attempts, and it runs on the sender's thread. */
   private static final ThreadLocal<Boolean> TRIED_BAD = new ThreadLocal<>();
