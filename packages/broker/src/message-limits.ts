@@ -1,6 +1,7 @@
 import {
   batchBytes,
   BODY_BYTES_MAX,
+  CHAR_BYTES_MAX,
   decodeProperties,
   isDelayed,
   isTransactionPrepared,
@@ -15,7 +16,7 @@ export function checkMessage({ body, properties }: MessageContent): void {
   if (body.length > BODY_BYTES_MAX) {
     throw illegal(`The body has ${body.length} bytes; the limit is ${BODY_BYTES_MAX}. Split it, or send a reference.`)
   }
-  const propertyBytes = Buffer.byteLength(properties)
+  const propertyBytes = CHAR_BYTES_MAX * properties.length > PROPERTIES_BYTES_MAX ? Buffer.byteLength(properties) : 0
   if (propertyBytes > PROPERTIES_BYTES_MAX) {
     const size = `With those that the broker adds, the properties take ${propertyBytes} bytes`
     throw illegal(`${size}; the limit is ${PROPERTIES_BYTES_MAX}. Move large values into the body.`)

@@ -62,8 +62,8 @@ describe('sends', () => {
   })
 
   test.each(singles)('$source: each header field that we write is one of theirs', ({ frame, command, request }) => {
-    const ours = Object.fromEntries(command.encodeRequest(request).fields)
-    expect(Object.fromEntries(frame.fields)).toMatchObject(ours)
+    const ours = command.encodeRequest(request).fields.toJSON()
+    expect(frame.fields.toJSON()).toMatchObject(ours)
   })
 
   test.each(captured('sends', 'send, batch'))('$source: a batch, which we write the same', ({ request, readReply }) => {

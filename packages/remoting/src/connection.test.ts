@@ -1,6 +1,14 @@
 import { once } from 'node:events'
 import { connect, createServer } from 'node:net'
-import { commands, decodeFrame, encodeFrame, formatAddress, FrameSplitter, Refusal } from '@skiffmq/protocol'
+import {
+  commands,
+  decodeFrame,
+  encodeFrame,
+  formatAddress,
+  FrameSplitter,
+  HeaderFields,
+  Refusal,
+} from '@skiffmq/protocol'
 import { closedAfterTest, ManualClock, recordingLogger } from '@skiffmq/protocol/testing'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { httpServer } from './http-server.ts'
@@ -58,13 +66,8 @@ test.each(['json', 'binary'])(
     )
 
     const [bytes] = await once(socket, 'data')
-    expect(decodeFrame(bytes)).toMatchObject({
-      encoding,
-      opaque: -7,
-      flag: 1,
-      version: 409,
-      fields: new Map([['offset', '2']]),
-    })
+    expect(decodeFrame(bytes)).toMatchObject({ encoding, opaque: -7, flag: 1, version: 409 })
+    expect(decodeFrame(bytes).fields.toJSON()).toEqual({ offset: '2' })
     expect(seen).toEqual([1, 2])
   },
 )
@@ -125,7 +128,7 @@ test('a lost connection fails its calls; a refused one says that nothing left; t
 test('a reply without its fields fails the call', async () => {
   const server = createServer((socket) => {
     const splitter = new FrameSplitter()
-    const reply = (frame) => socket.write(encodeFrame({ ...frame, code: 0, flag: 1, fields: new Map() }))
+    const reply = (frame) => socket.write(encodeFrame({ ...frame, code: 0, flag: 1, fields: new HeaderFields() }))
     socket.on('data', (chunk) => splitter.push(chunk, reply))
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')

@@ -6,6 +6,11 @@ const FRAMES_PER_WRITE = 64
 /** A larger body goes to the socket as it is. */
 const COPIED_BYTES_MAX = 8 * KiB
 
+const SCRATCH_BYTES = 256 * KiB
+
+/** Shared by all sockets, and used again once the system has taken its bytes: fresh memory costs page faults. */
+let scratch: Buffer | undefined
+
 type OnWritten = (error?: Error | null) => void
 
 /** Lets the frames of one tick leave together, in one buffer: a write for each would halve the throughput. */
@@ -32,19 +37,26 @@ export class FrameWriter {
     this.#frames = []
     this.#listeners = []
 
-    const chunks = pack(frames)
+    // A socket that is behind would keep the whole scratch buffer for each small write.
+    const isShared = this.#socket.writableLength === 0
+    const chunks = pack(frames, isShared)
     const last = chunks.pop() ?? ''
     if (chunks.length > 0) this.#socket.cork()
     for (const chunk of chunks) this.#socket.write(chunk)
     this.#socket.write(last, listeners.length > 0 ? (error) => listeners.forEach((each) => each(error)) : undefined)
     if (chunks.length > 0) this.#socket.uncork()
+    if (isShared && this.#socket.writableLength > 0) scratch = undefined
   }
 }
 
-function pack(frames: readonly SizedFrame[]): Buffer[] {
+function pack(frames: readonly SizedFrame[], isShared: boolean): Buffer[] {
   let length = 0
-  for (const { headBytes, body } of frames) length += headBytes + (body.length > COPIED_BYTES_MAX ? 0 : body.length)
-  const bytes = Buffer.allocUnsafe(length)
+  for (const { headBytesAtMost, body } of frames)
+    length += headBytesAtMost + (body.length > COPIED_BYTES_MAX ? 0 : body.length)
+  const bytes =
+    isShared && length <= SCRATCH_BYTES
+      ? (scratch ??= Buffer.allocUnsafeSlow(SCRATCH_BYTES))
+      : Buffer.allocUnsafe(length)
   const out = new WriteCursor(bytes)
   const chunks: Buffer[] = []
   let from = 0
@@ -53,6 +65,6 @@ function pack(frames: readonly SizedFrame[]): Buffer[] {
     if (frame.body.length > COPIED_BYTES_MAX) chunks.push(bytes.subarray(from, (from = out.at)), frame.body)
     else if (frame.body.length > 0) out.bytes(frame.body)
   }
-  if (from < length) chunks.push(from === 0 ? bytes : bytes.subarray(from))
+  if (from < out.at) chunks.push(bytes.subarray(from, out.at))
   return chunks
 }

@@ -1,5 +1,5 @@
 import timers from 'node:timers'
-import { MiB, type NewRecord } from '@skiffmq/protocol'
+import { MiB, NO_BYTES, type NewRecord } from '@skiffmq/protocol'
 import type { CommitLog } from './commit-log.ts'
 import type { Indexes } from './indexes.ts'
 import { entryBytesOf, Layout, type Placement } from './layout.ts'
@@ -35,6 +35,8 @@ export class Appender {
   readonly #hooks: Hooks
   #waiting: Append[] = []
   #waitingBytes = 0
+  /** Used for one write after another: fresh memory costs page faults. */
+  #scratch = NO_BYTES
 
   constructor(log: CommitLog, indexes: Indexes, hooks: Hooks) {
     this.#log = log
@@ -76,11 +78,17 @@ export class Appender {
     })
   }
 
+  #room(length: number): Buffer {
+    if (length > 2 * WAITING_BYTES_MAX) return Buffer.allocUnsafe(length)
+    if (length > this.#scratch.length) this.#scratch = Buffer.allocUnsafeSlow(2 * length)
+    return this.#scratch.subarray(0, length)
+  }
+
   /** Whatever can fail comes before the indexes change, so a failed write uses up no queue offset. */
   #write(appends: Append[], length: number): (inTime: boolean) => void {
     const { queues } = this.#indexes
     queues.writeIfFull()
-    const layout = new Layout(queues, length)
+    const layout = new Layout(queues, this.#room(length))
     let results: [Append, Placement][] = []
     this.#log.append(length, (startOffset) => {
       results = appends.map((append) => [append, append.layOut(layout, startOffset)])

@@ -1,7 +1,7 @@
 // A log entry: u32 checksum, u32 size, u8 kind, payload. The size counts everything, and the checksum covers all
 // that follows it.
 import { crc32 } from 'node:zlib'
-import { FRAME_BYTES_MAX } from '@skiffmq/protocol'
+import { FRAME_BYTES_MAX, WriteCursor } from '@skiffmq/protocol'
 
 export const EntryKind = {
   /** The payload is RocketMQ's wire record, so a pull only copies it. */
@@ -27,16 +27,15 @@ export interface Entry {
 }
 
 /** Fills in the envelope in front of a payload that is already in place. */
-export function sealEntry(entry: Buffer, kind: number): void {
-  entry.writeUInt32BE(entry.length, 4)
-  entry.writeUInt8(kind, 8)
-  entry.writeUInt32BE(crc32(entry.subarray(4)), 0)
+export function sealEntry(bytes: Buffer, start: number, end: number, kind: number): void {
+  const out = new WriteCursor(bytes, start + 4).i32(end - start).u8(kind)
+  out.i32At(start, crc32(bytes.subarray(start + 4, end)))
 }
 
 export function textEntry(kind: number, text: string): Buffer {
   const entry = Buffer.concat([Buffer.alloc(ENVELOPE_BYTES), Buffer.from(text)])
   if (entry.length > ENTRY_BYTES_MAX) throw new Error(`a log entry cannot hold ${entry.length} bytes`)
-  sealEntry(entry, kind)
+  sealEntry(entry, 0, entry.length, kind)
   return entry
 }
 

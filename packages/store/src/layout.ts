@@ -30,8 +30,8 @@ export class Layout {
   readonly #queues: Queues
   readonly #out: WriteCursor
 
-  constructor(queues: Queues, length: number) {
-    this.bytes = Buffer.allocUnsafe(length)
+  constructor(queues: Queues, bytes: Buffer) {
+    this.bytes = bytes
     this.#queues = queues
     this.#out = new WriteCursor(this.bytes)
   }
@@ -47,7 +47,7 @@ export class Layout {
       this.#out.at += ENVELOPE_BYTES
       writeRecord(this.#out, record, { queueOffset, commitLogOffset })
       if (marks) writeMarks(this.#out, marks)
-      sealEntry(this.bytes.subarray(start, this.#out.at), marks ? EntryKind.MARKED_MESSAGE : EntryKind.MESSAGE)
+      sealEntry(this.bytes, start, this.#out.at, marks ? EntryKind.MARKED_MESSAGE : EntryKind.MESSAGE)
       this.placed.push({ record, marks, commitLogOffset, entryBytes: this.#out.at - start })
       return commitLogOffset
     })

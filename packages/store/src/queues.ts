@@ -6,6 +6,8 @@ import { QueueIndex, type QueueState } from './queue-index.ts'
 export const KEYS_QUEUE_ID = -1
 /** Slots that may wait in memory, over all queues. This is what keeps memory flat. */
 const UNWRITTEN_SLOTS_MAX = 32_768
+/** And so many more for each queue, since writing out a few slots costs as much as writing out a hundred. */
+const UNWRITTEN_SLOTS_PER_QUEUE = 128
 
 export type QueueEnd = [topic: string, queueId: number, offset: number]
 
@@ -21,6 +23,7 @@ export class Queues {
   readonly #byTopic = new Map<string, Map<number, QueueIndex>>()
   readonly #unsyncedFiles: Set<string>
   #unwrittenSlots = 0
+  #count = 0
   #nextId: number
 
   /** Each file that is written to is added to `unsyncedFiles`. */
@@ -58,6 +61,7 @@ export class Queues {
   }
 
   drop(topic: string): void {
+    this.#count -= this.#byTopic.get(topic)?.size ?? 0
     this.#byTopic.delete(topic)
   }
 
@@ -72,6 +76,7 @@ export class Queues {
   /** Starts every queue afresh, under a new id, so that its old files can go. */
   restartAt(ends: QueueEnd[]): void {
     this.#byTopic.clear()
+    this.#count = 0
     for (const end of ends) this.open(...end)
   }
 
@@ -80,7 +85,7 @@ export class Queues {
   }
 
   writeIfFull(): void {
-    if (this.#unwrittenSlots >= UNWRITTEN_SLOTS_MAX) this.write()
+    if (this.#unwrittenSlots >= UNWRITTEN_SLOTS_MAX + UNWRITTEN_SLOTS_PER_QUEUE * this.#count) this.write()
   }
 
   isWhole(): boolean {
@@ -101,6 +106,7 @@ export class Queues {
 
   #create(state: QueueState): QueueIndex {
     const queue = new QueueIndex(this.#disk, state)
+    this.#count++
     const ofTopic = this.#byTopic.get(state.topic) ?? new Map<number, QueueIndex>()
     this.#byTopic.set(state.topic, ofTopic.set(state.queueId, queue))
     return queue

@@ -45,7 +45,7 @@ export class SendAttempt {
   readonly #parts: AttemptParts
   readonly #plan: AttemptPlan
   readonly #context: SendContext | undefined
-  #startedAtMs: number
+  #startedAtMs = 0
   #gauges: AttemptParts['gauges']
   #ended: Attempt | undefined
 
@@ -55,16 +55,17 @@ export class SendAttempt {
     this.#parts = parts
     this.#plan = plan
     this.#context = parts.hooks.before || parts.hooks.after ? contextOf(parts, plan) : undefined
-    this.#startedAtMs = parts.attentiveClock.nowMs()
   }
 
   start(): void {
     const { transport, attentiveClock } = this.#parts
     const { mode, address, parcel, queue, timeoutMs } = this.#plan
-    this.#callHook('before')
-    if (this.#ended) return // The hook aborted the send.
-
     this.#startedAtMs = attentiveClock.nowMs()
+    if (this.#context) {
+      this.#callHook('before')
+      if (this.#ended) return // The hook aborted the send.
+      this.#startedAtMs = attentiveClock.nowMs()
+    }
     if (mode !== 'oneway') this.#gauges = this.#parts.gauges
     this.#gauges?.opened(queue.brokerName, this.#startedAtMs)
     const failed = (error: unknown): void => this.#failed(error)

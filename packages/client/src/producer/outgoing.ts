@@ -1,6 +1,7 @@
 import { types } from 'node:util'
 import {
   batchBytes,
+  CHAR_BYTES_MAX,
   encodeProperties,
   integerFrom,
   isDelayed,
@@ -159,8 +160,7 @@ function pack(
   if (isTransactionPrepared(properties)) properties.set(Property.PRODUCER_GROUP, packing.group)
 
   const encoded = encodeProperties(properties)
-  // UTF-8 takes three bytes for a character at most, and counting them is not free.
-  const size = 3 * encoded.length > OWN_PROPERTIES_BYTES_MAX ? Buffer.byteLength(encoded) : 0
+  const size = CHAR_BYTES_MAX * encoded.length > OWN_PROPERTIES_BYTES_MAX ? Buffer.byteLength(encoded) : 0
   if (size > OWN_PROPERTIES_BYTES_MAX) {
     throw invalid(
       `The tag, keys and properties take ${size} bytes; the limit is ${OWN_PROPERTIES_BYTES_MAX}. Move some to the body.`,

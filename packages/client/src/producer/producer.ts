@@ -7,12 +7,14 @@ import { checkedSendOptions, producerSettings, type ProducerOptions, type Produc
 import { packBatch, packHalf, packMessage, type Outgoing } from './outgoing.ts'
 import { pinOf } from './pin.ts'
 import { openTransport, pipeline, type Pipeline, type Surroundings } from './pipeline.ts'
-import { runSend } from './send-call.ts'
+import { SendCall, type CallPlan } from './send-call.ts'
 import { Transactions, type LocalTransaction } from './transactions.ts'
 import type { Message, SendMode, SendOptions, SendResult, TransactionResult } from './types.ts'
 
 /** Gets an error or a result, exactly once, and never before `sendWithCallback` has returned. */
 export type SendCallback = (error: SkiffError | null, sent?: SendResult) => void
+
+type Pack<Input> = (input: Input, packing: Pipeline, orderingKey?: string) => Outgoing
 
 /** Sends messages, and steers around brokers that are slow or dead. Every failure is a `SkiffError`. */
 export class Producer extends EventEmitter<{ fault: [fault: Fault] }> implements AsyncDisposable {
@@ -95,7 +97,7 @@ export class Producer extends EventEmitter<{ fault: [fault: Fault] }> implements
       const address = this.#pipeline.routes.cached(sent.queue.topic)?.route.addresses.get(sent.queue.brokerName)
       return await this.#transactions.decide(sent, address ?? '', work)
     } finally {
-      if (--this.#inFlight === 0) this.#onIdle?.()
+      this.#onSettled()
     }
   }
 
@@ -119,12 +121,20 @@ export class Producer extends EventEmitter<{ fault: [fault: Fault] }> implements
     return this.close()
   }
 
-  async #send<Input>(
+  #send<Input>(
     mode: SendMode,
-    pack: (input: Input, packing: Pipeline, orderingKey?: string) => Outgoing,
+    pack: Pack<Input>,
     input: Input,
     given: SendOptions | undefined,
   ): Promise<SendResult | undefined> {
+    return new Promise((resolve, reject) => {
+      const plan = this.#plan(mode, pack, input, given)
+      this.#inFlight++
+      new SendCall(this.#pipeline, plan, { resolve, reject, onSettled: this.#onSettled }).start()
+    })
+  }
+
+  #plan<Input>(mode: SendMode, pack: Pack<Input>, input: Input, given: SendOptions | undefined): CallPlan {
     const settings = this.#settings
     if (this.#closing) throw new SkiffError('CLOSED', 'This producer is closed. Connect a new one.')
     if (this.#inFlight >= settings.maxInFlight) {
@@ -137,12 +147,10 @@ export class Producer extends EventEmitter<{ fault: [fault: Fault] }> implements
     const parcel = compressed(outgoing.parcel, settings.compressFromBytes, pin !== undefined)
     const retries = mode === 'oneway' ? 0 : settings[mode === 'sync' ? 'retries' : 'asyncRetries']
     const { timeoutMs = settings.timeoutMs, signal } = options
+    return { outgoing, parcel, mode, retries, timeoutMs, pin, signal }
+  }
 
-    this.#inFlight++
-    try {
-      return await runSend(this.#pipeline, { outgoing, parcel, mode, retries, timeoutMs, pin, signal })
-    } finally {
-      if (--this.#inFlight === 0) this.#onIdle?.()
-    }
+  readonly #onSettled = (): void => {
+    if (--this.#inFlight === 0) this.#onIdle?.()
   }
 }

@@ -43,21 +43,29 @@ export interface CallPlan {
   signal: AbortSignal | undefined
 }
 
-/** Resolves with undefined for a one-way send. */
-export function runSend(parts: CallParts, plan: CallPlan): Promise<SendResult | undefined> {
-  return new Promise((resolve, reject) => new SendCall(parts, plan, resolve, reject).start())
+export interface CallEnds {
+  /** With undefined for a one-way send. */
+  resolve(result: SendResult | undefined): void
+  reject(error: unknown): void
+  /** Called once, after either. */
+  onSettled(): void
+}
+
+interface Ready {
+  parcel: Parcel
+  cached: CachedTopic
+  pinned: Queue | undefined
 }
 
 /** One send: its attempts, all under one deadline. Every attempt ends by that deadline, so the call needs no timer for it. */
-class SendCall {
+export class SendCall {
   readonly #parts: CallParts
   readonly #plan: CallPlan
   readonly #topic: string
   readonly #deadlineMs: number
-  readonly #resolve: (result: SendResult | undefined) => void
-  readonly #reject: (error: unknown) => void
+  readonly #ends: CallEnds
   readonly #attempts: SendAttempt[] = []
-  #ready: { parcel: Parcel; cached: CachedTopic; pinned: Queue | undefined } | undefined
+  #ready: Ready | undefined
   #retriesLeft: number
   /** Stored with a status other than SEND_OK: the answer, unless a retry does better. */
   #fallback: SendResult | undefined
@@ -65,26 +73,25 @@ class SendCall {
   #ignoreSignal: Cancel | undefined
   #settled = false
 
-  constructor(
-    parts: CallParts,
-    plan: CallPlan,
-    resolve: (result: SendResult | undefined) => void,
-    reject: (error: unknown) => void,
-  ) {
+  constructor(parts: CallParts, plan: CallPlan, ends: CallEnds) {
     this.#parts = parts
     this.#plan = plan
     this.#topic = plan.outgoing.parcel.topic
     this.#deadlineMs = parts.clock.nowMs() + plan.timeoutMs
-    this.#resolve = resolve
-    this.#reject = reject
+    this.#ends = ends
     this.#retriesLeft = plan.retries
   }
 
   start(): void {
-    const { signal } = this.#plan
+    const { signal, parcel } = this.#plan
     if (signal?.aborted) return this.#abort()
     if (signal) this.#ignoreSignal = onAbort(signal, () => this.#abort())
-    this.#prepareAndAttempt().catch((error: unknown) => this.#fail(error))
+    try {
+      if (parcel instanceof Promise) this.#then(parcel, (compressed) => this.#begin(compressed))
+      else this.#begin(parcel)
+    } catch (error) {
+      this.#fail(error)
+    }
   }
 
   #abort(): void {
@@ -93,21 +100,30 @@ class SendCall {
     this.#fail(error)
   }
 
-  /** With a usable route in the cache and nothing large to compress, this awaits nothing. */
-  async #prepareAndAttempt(): Promise<void> {
+  /** With a usable route in the cache, the first attempt starts at once. */
+  #begin(parcel: Parcel): void {
     const { routes } = this.#parts
     const { pin, timeoutMs } = this.#plan
-    const parcel = this.#plan.parcel instanceof Promise ? await this.#inTime(this.#plan.parcel) : this.#plan.parcel
+    const cached = routes.cached(this.#topic)
+    const pinned = cached && pin?.(cached.route.keyedQueues)
+    if (cached && canSend(cached, pinned)) return this.#firstAttempt({ parcel, cached, pinned })
 
-    let cached = routes.cached(this.#topic)
-    let pinned = cached && pin?.(cached.route.keyedQueues)
-    if (!cached || !canSend(cached, pinned)) {
-      cached = await this.#inTime(routes.fetch(this.#topic, timeoutMs))
-      pinned ??= pin?.(cached.route.keyedQueues)
-      if (!canSend(cached, pinned)) throw nowhereToSend(this.#topic, pinned)
-    }
-    this.#ready = { parcel, cached, pinned }
-    if (!this.#attempt()) throw neverAttempted(this.#topic, timeoutMs, this.#parts.nameServers)
+    this.#then(routes.fetch(this.#topic, timeoutMs), (fetched) => {
+      const queue = pinned ?? pin?.(fetched.route.keyedQueues)
+      if (!canSend(fetched, queue)) throw nowhereToSend(this.#topic, queue)
+      this.#firstAttempt({ parcel, cached: fetched, pinned: queue })
+    })
+  }
+
+  #firstAttempt(ready: Ready): void {
+    this.#ready = ready
+    if (!this.#attempt()) throw neverAttempted(this.#topic, this.#plan.timeoutMs, this.#parts.nameServers)
+  }
+
+  #then<Value>(work: Promise<Value>, next: (value: Value) => void): void {
+    this.#inTime(work)
+      .then(next)
+      .catch((error: unknown) => this.#fail(error))
   }
 
   async #inTime<Value>(work: Promise<Value>): Promise<Value> {
@@ -208,19 +224,21 @@ class SendCall {
 
   #fail(error: unknown): void {
     if (this.#fallback) return this.#succeed({ ...this.#fallback, attempts: this.#summaries() })
+    this.#ends.reject(error)
     this.#settle()
-    this.#reject(error)
   }
 
   #succeed(result: SendResult | undefined): void {
+    this.#ends.resolve(result)
     this.#settle()
-    this.#resolve(result)
   }
 
   #settle(): void {
+    if (this.#settled) return
     this.#settled = true
     this.#cancelHedge?.()
     this.#ignoreSignal?.()
+    this.#ends.onSettled()
   }
 }
 

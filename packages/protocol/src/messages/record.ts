@@ -52,13 +52,15 @@ export function writeRecord(out: WriteCursor, record: NewRecord, place: RecordPl
   const hostBits =
     (bornHost.ip.length === 16 ? SysFlag.BORN_HOST_V6 : 0) | (storeHost.ip.length === 16 ? SysFlag.STORE_HOST_V6 : 0)
 
-  out.i32(recordBytes(record)).i32(MAGIC_V1).i32(maskedCrc32(body))
+  const start = out.at
+  out.i32(0).i32(MAGIC_V1).i32(maskedCrc32(body))
   out.i32(record.queueId).i32(record.flag).i64(place.queueOffset).i64(place.commitLogOffset)
   out.i32((record.sysFlag & ~HOST_BITS) | hostBits)
   out.i64(record.bornTimestamp).bytes(bornHost.ip).i32(bornHost.port)
   out.i64(record.storeTimestamp).bytes(storeHost.ip).i32(storeHost.port)
   out.i32(record.reconsumeTimes).i64(record.preparedTransactionOffset)
   out.i32(body.length).bytes(body).text(1, record.topic).text(2, record.properties)
+  out.i32At(start, out.at - start)
 }
 
 /** Reads records that lie back to back, as in a pull reply. Bodies are views into `bytes`. */

@@ -1,6 +1,7 @@
 import { Refusal } from '../errors.ts'
 import type { Field } from './fields.ts'
 import { NO_BYTES, type Payload } from './frame.ts'
+import { HeaderFields } from './header-fields.ts'
 import { ResponseCode } from './response-codes.ts'
 
 /** Both directions of one request code. */
@@ -22,13 +23,19 @@ type Decoded<S> = Flat<
   { [Name in Exclude<keyof S, OptionalNames<S>>]: ValueOf<S[Name]> } & { [Name in OptionalNames<S>]?: ValueOf<S[Name]> }
 >
 
+interface Member {
+  name: string
+  wireName: string
+  field: Field<unknown>
+}
+
 export function command<Request extends Shape, Reply extends Shape>(
   code: number,
   requestShape: Request,
   replyShape: Reply,
 ): Command<Decoded<Request>, Decoded<Reply>> {
-  const request = Object.entries(requestShape)
-  const reply = Object.entries(replyShape)
+  const request = membersOf(requestShape)
+  const reply = membersOf(replyShape)
   return {
     code,
     encodeRequest: (values) => encode(request, code, values),
@@ -43,17 +50,21 @@ export function command<Request extends Shape, Reply extends Shape>(
 }
 
 export function encodeRefusal({ code, message }: Refusal): Payload {
-  return { code, remark: message, fields: new Map(), body: NO_BYTES }
+  return { code, remark: message, fields: new HeaderFields(), body: NO_BYTES }
 }
 
-function encode(shape: [string, Field<unknown>][], code: number, values: Record<string, unknown>): Payload {
-  const payload: Payload = { code, remark: undefined, fields: new Map(), body: NO_BYTES }
-  for (const [name, field] of shape) field.write(payload, name, values[name])
+function membersOf(shape: Shape): Member[] {
+  return Object.entries(shape).map(([name, field]) => ({ name, wireName: field.wireName ?? name, field }))
+}
+
+function encode(members: Member[], code: number, values: Record<string, unknown>): Payload {
+  const payload: Payload = { code, remark: undefined, fields: new HeaderFields(), body: NO_BYTES }
+  for (const { name, wireName, field } of members) field.write(payload, wireName, values[name])
   return payload
 }
 
-function decode(shape: [string, Field<unknown>][], payload: Payload): Record<string, unknown> {
+function decode(members: Member[], payload: Payload): Record<string, unknown> {
   const values: Record<string, unknown> = {}
-  for (const [name, field] of shape) values[name] = field.read(payload, name)
+  for (const { name, wireName, field } of members) values[name] = field.read(payload, wireName)
   return values
 }

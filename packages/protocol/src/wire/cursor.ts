@@ -2,6 +2,9 @@
 // native call each.
 import { Malformed } from '../errors.ts'
 
+/** The most that UTF-8 takes for one unit of a string. A bound is much cheaper than a count. */
+export const CHAR_BYTES_MAX = 3
+
 const TWO_TO_32 = 2 ** 32
 /** Up to this many characters, a loop is faster than a native call. */
 const SHORT_TEXT = 16
@@ -110,13 +113,16 @@ export class WriteCursor {
   }
 
   i32(value: number): this {
+    return this.i32At((this.at += 4) - 4, value)
+  }
+
+  /** For a length that is known only after what it counts. The cursor stays where it is. */
+  i32At(at: number, value: number): this {
     const bytes = this.#bytes
-    const { at } = this
     bytes[at] = value >> 24
     bytes[at + 1] = value >> 16
     bytes[at + 2] = value >> 8
     bytes[at + 3] = value
-    this.at = at + 4
     return this
   }
 
@@ -128,12 +134,6 @@ export class WriteCursor {
   bytes(value: Uint8Array): this {
     this.#bytes.set(value, this.at)
     this.at += value.length
-    return this
-  }
-
-  /** A byte for each character. */
-  latin1(value: string): this {
-    this.at += this.#bytes.write(value, this.at, 'latin1')
     return this
   }
 

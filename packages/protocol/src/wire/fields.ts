@@ -6,6 +6,8 @@ import { ResponseCode, type ResponseName } from './response-codes.ts'
 import { parseJsonAs, type Schema } from './schema.ts'
 
 export interface Field<Value> {
+  /** If it differs from the member's. */
+  wireName?: string
   isIn(payload: Payload, name: string): boolean
   read(payload: Payload, name: string): Value
   write(payload: Payload, name: string, value: Value): void
@@ -21,7 +23,7 @@ function headerField<Value>(expected: string, parse: (text: string) => Value | u
       if (value === undefined) throw new Malformed(`the header field "${name}" must be ${expected}, not ${quote(raw)}`)
       return value
     },
-    write: ({ fields }, name, value) => void fields.set(name, String(value)),
+    write: ({ fields }, name, value) => fields.add(name, String(value)),
   }
 }
 
@@ -69,11 +71,7 @@ export function optional<Value>(field: Field<Value>): Field<Value | undefined> {
 
 /** A header field that has another name on the wire. */
 export function named<Value>(wireName: string, field: Field<Value>): Field<Value> {
-  return {
-    isIn: (payload) => field.isIn(payload, wireName),
-    read: (payload) => field.read(payload, wireName),
-    write: (payload, _name, value) => field.write(payload, wireName, value),
-  }
+  return { ...field, wireName }
 }
 
 export function body<Value>(decode: (bytes: Buffer) => Value, encode: (value: Value) => Buffer): Field<Value> {

@@ -5,6 +5,7 @@ import { commands } from '../commands.ts'
 import { Malformed } from '../errors.ts'
 import { FrameSplitter } from './frame-splitter.ts'
 import { decodeFrame, encodeFrame } from './frame.ts'
+import { HeaderFields } from './header-fields.ts'
 
 const text = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('__proto__', 'constructor'))
 const frames = fc.record({
@@ -15,9 +16,11 @@ const frames = fc.record({
   opaque: fc.integer(),
   flag: fc.nat(3),
   remark: text.map((remark) => remark || undefined),
-  fields: fc.array(fc.tuple(text, text), { maxLength: 5 }).map((pairs) => new Map(pairs)),
+  fields: fc.array(fc.tuple(text, text), { maxLength: 5 }).map((pairs) => HeaderFields.from(new Map(pairs))),
   body: fc.uint8Array({ maxLength: 200 }).map((bytes) => Buffer.from(bytes)),
 })
+
+const plain = (frame) => ({ ...frame, fields: Object.entries(frame.fields.toJSON()).sort() })
 
 function jsonFrame(header) {
   const bytes = Buffer.from(header)
@@ -39,7 +42,7 @@ test('any frames come out of a stream whole, wherever it is cut', () => {
         for (let at = 0, turn = 0; at < stream.length; turn++) {
           splitter.push(stream.subarray(at, (at += sizes[turn % sizes.length])), (frame) => received.push(frame))
         }
-        expect(received).toEqual(sent)
+        expect(received.map(plain)).toEqual(sent.map(plain))
       },
     ),
     seeded,
@@ -78,7 +81,7 @@ test.each([
 
 test('bare numbers and nulls among the fields are read as Java reads them', () => {
   const { fields } = decodeFrame(jsonFrame('{"code":30,"extFields":{"queueId":3,"topic":"t","bname":null}}'))
-  expect(Object.fromEntries(fields)).toEqual({ queueId: '3', topic: 't' })
+  expect(fields.toJSON()).toEqual({ queueId: '3', topic: 't' })
 })
 
 test.each([
@@ -86,10 +89,12 @@ test.each([
   [{ topic: 't', queueId: '1.5' }, '"queueId" must be a 32-bit integer, not "1.5"'],
   [{ topic: 't', queueId: '2147483648' }, '"queueId" must be a 32-bit integer'],
 ])('the fields %j are named as wrong', (fields, problem) => {
-  expect(() => commands.getMaxOffset.decodeRequest({ fields: new Map(Object.entries(fields)) })).toThrow(problem)
+  expect(() => commands.getMaxOffset.decodeRequest({ fields: HeaderFields.from(Object.entries(fields)) })).toThrow(
+    problem,
+  )
 })
 
 test("Java's largest long is read as the largest safe number", () => {
-  const reply = { code: 0, fields: new Map([['offset', '9223372036854775807']]) }
+  const reply = { code: 0, fields: HeaderFields.from([['offset', '9223372036854775807']]) }
   expect(commands.getMaxOffset.decodeReply(reply).offset).toBe(Number.MAX_SAFE_INTEGER)
 })

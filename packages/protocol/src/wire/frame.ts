@@ -1,7 +1,7 @@
 import { Malformed } from '../errors.ts'
 import { FRAME_BYTES_MAX } from '../limits.ts'
-import { encodeBinaryFields, readBinaryFields } from './binary-fields.ts'
-import { ReadCursor, textBytes, WriteCursor } from './cursor.ts'
+import { CHAR_BYTES_MAX, ReadCursor, WriteCursor } from './cursor.ts'
+import { HeaderFields } from './header-fields.ts'
 import { isObject } from './schema.ts'
 
 /** What a request or a reply says, apart from how it travels. */
@@ -9,7 +9,7 @@ export interface Payload {
   /** The request code, or in a reply the response code. */
   code: number
   remark?: string | undefined
-  fields: Map<string, string>
+  fields: HeaderFields
   body: Buffer
 }
 
@@ -41,48 +41,45 @@ const LANGUAGE = { name: 'OTHER', id: 7 }
 /** Code, language, version, opaque, flag, and the lengths of the remark and of the fields. */
 const BINARY_FIXED_BYTES = 21
 
-/** A frame that has been measured, so that several can be written into one buffer. */
+/** A frame whose size has a known bound, so that several can be written into one buffer. */
 export class SizedFrame {
-  /** Of all that comes before the body. */
-  readonly headBytes: number
+  /** Of all that comes before the body. Counting exactly would take as long as writing. */
+  readonly headBytesAtMost: number
   readonly body: Buffer
   readonly #frame: Frame
-  /** The JSON header, or the fields of a binary one. */
-  readonly #text: string
+  readonly #json: string | undefined
 
   /** Throws `Malformed` if it is too large. */
   constructor(frame: Frame) {
-    const isJson = frame.encoding === 'json'
+    const { encoding, fields, remark = '', body } = frame
     this.#frame = frame
-    this.#text = isJson ? jsonHeader(frame) : encodeBinaryFields(frame.code, frame.fields)
-    this.headBytes =
+    this.#json = encoding === 'json' ? jsonHeader(frame) : undefined
+    this.headBytesAtMost =
       PREFIX_BYTES +
-      (isJson ? textBytes(this.#text) : BINARY_FIXED_BYTES + textBytes(frame.remark ?? '') + this.#text.length)
-    this.body = frame.body
-    if (this.headBytes + this.body.length > FRAME_BYTES_MAX) throw tooLarge(this.headBytes + this.body.length)
+      CHAR_BYTES_MAX * (this.#json ?? remark).length +
+      (this.#json ? 0 : BINARY_FIXED_BYTES + fields.binaryBytesAtMost())
+    this.body = body
+
+    if (this.headBytesAtMost + body.length <= FRAME_BYTES_MAX) return
+    const frameBytes = this.writeHead(new WriteCursor(Buffer.allocUnsafe(this.headBytesAtMost))).at + body.length
+    if (frameBytes > FRAME_BYTES_MAX) throw tooLarge(frameBytes)
   }
 
   writeHead(out: WriteCursor): WriteCursor {
-    const { encoding, code, version, opaque, flag, remark = '' } = this.#frame
-    const headerBytes = this.headBytes - PREFIX_BYTES
-    out.i32(this.headBytes + this.body.length - 4)
-    if (encoding === 'json') return out.i32((JSON_TEXT << 24) | headerBytes).chars(this.#text)
-    out
-      .i32((BINARY << 24) | headerBytes)
-      .i16(code)
-      .u8(LANGUAGE.id)
-      .i16(version)
-      .i32(opaque)
-      .i32(flag)
-    return out.text(4, remark).i32(this.#text.length).latin1(this.#text)
+    const start = out.at
+    out.at += PREFIX_BYTES
+    if (this.#json) out.chars(this.#json)
+    else writeBinaryHeader(out, this.#frame)
+    const headerBytes = out.at - start - PREFIX_BYTES
+    out.i32At(start, 4 + headerBytes + this.body.length)
+    return out.i32At(start + 4, ((this.#json ? JSON_TEXT : BINARY) << 24) | headerBytes)
   }
 }
 
 export function encodeFrame(frame: Frame): Buffer {
   const sized = new SizedFrame(frame)
-  const bytes = Buffer.allocUnsafe(sized.headBytes + frame.body.length)
-  sized.writeHead(new WriteCursor(bytes)).bytes(frame.body)
-  return bytes
+  const bytes = Buffer.allocUnsafe(sized.headBytesAtMost + frame.body.length)
+  return bytes.subarray(0, sized.writeHead(new WriteCursor(bytes)).bytes(frame.body).at)
 }
 
 /** Takes one whole frame, length included. The body is a view into `bytes`. */
@@ -110,7 +107,7 @@ function tooLarge(frameBytes: number): Malformed {
 
 function jsonHeader({ code, version, opaque, flag, remark, fields }: Frame): string {
   let pairs = ''
-  fields.forEach((value, name) => (pairs += `${pairs && ','}${jsonText(name)}:${jsonText(value)}`))
+  fields.forEach((name, value) => (pairs += `${pairs && ','}${jsonText(name)}:${jsonText(value)}`))
   const numbers = `"code":${code},"language":"${LANGUAGE.name}","version":${version},"opaque":${opaque},"flag":${flag}`
   return `{${numbers},${remark === undefined ? '' : `"remark":${jsonText(remark)},`}"extFields":{${pairs}}}`
 }
@@ -129,12 +126,12 @@ function readJsonHeader(text: string, body: Buffer): Frame {
   }
   if (!isObject(header)) throw new Malformed('the frame header is not a JSON object')
 
-  const fields = new Map<string, string>()
+  const fields = new HeaderFields()
   const extFields = isObject(header.extFields) ? header.extFields : {}
   for (const name in extFields) {
     const value = extFields[name]
     // Values should be strings, but Java's parser takes bare numbers and booleans, and some clients count on it.
-    if (value !== null) fields.set(name, typeof value === 'string' ? value : JSON.stringify(value))
+    if (value !== null) fields.add(name, typeof value === 'string' ? value : JSON.stringify(value))
   }
   return {
     encoding: 'json',
@@ -157,6 +154,12 @@ function headerInteger(header: Record<string, unknown>, name: string): number {
   return value
 }
 
+function writeBinaryHeader(out: WriteCursor, { code, version, opaque, flag, remark = '', fields }: Frame): void {
+  const lengthAt = out.i16(code).u8(LANGUAGE.id).i16(version).i32(opaque).i32(flag).text(4, remark).at
+  fields.writeBinary(out.i32(0))
+  out.i32At(lengthAt, out.at - lengthAt - 4)
+}
+
 function readBinaryHeader(input: ReadCursor, body: Buffer): Frame {
   const code = input.i16()
   const language = LANGUAGES[input.u8()]
@@ -164,6 +167,6 @@ function readBinaryHeader(input: ReadCursor, body: Buffer): Frame {
   const opaque = input.i32()
   const flag = input.i32()
   const remark = input.text(input.i32()) || undefined
-  const fields = readBinaryFields(input.part(input.i32(), 'the list of header fields'))
+  const fields = HeaderFields.readBinary(input.part(input.i32(), 'the list of header fields'))
   return { encoding: 'binary', code, language, version, opaque, flag, remark, fields, body }
 }
