@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { resolve } from 'node:path'
 import { defineConfig } from 'vitest/config'
 import base from './tsconfig.base.json' with { type: 'json' }
@@ -13,6 +14,13 @@ export default defineConfig({
   resolve: { alias },
   plugins: [checkedFzstd],
   ssr: { noExternal: ['fzstd'] },
-  // The limits only catch hangs: no test asserts on speed.
-  test: { projects, testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { timeout: 20_000, interval: 10 } } },
+  test: {
+    projects,
+    // System tests spend much of their time waiting for other processes, so even two cores keep three files busy.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
+    // The limits only catch hangs: no test asserts on speed.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 20_000, interval: 10 } },
+  },
 })

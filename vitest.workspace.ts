@@ -1,6 +1,15 @@
 import type { TestProjectInlineConfiguration } from 'vitest/config'
 
 const buildBundle = 'packages/cli/test/build-bundle.ts'
+const onApacheOnly = 'packages/conformance/src/{consuming/on-apache,consumer-on-apache}.test.ts'
+
+const withPeers = {
+  globalSetup: [buildBundle],
+  fileParallelism: false,
+  maxConcurrency: 24, // The consuming scenarios mostly wait for the timers of official clients.
+  testTimeout: 120_000,
+  hookTimeout: 300_000,
+}
 
 export const projects: TestProjectInlineConfiguration[] = [
   {
@@ -14,17 +23,24 @@ export const projects: TestProjectInlineConfiguration[] = [
     test: { name: 'system', include: ['packages/*/test/**/*.test.ts'], globalSetup: [buildBundle] },
   },
   {
-    // Official clients and Apache RocketMQ. Needs Java, Maven and Go.
+    // Official clients on skiffmq, and our producer and servers among Apache's. Needs Java, Maven and Go.
     extends: true,
     test: {
+      ...withPeers,
       name: 'conformance',
       include: ['packages/conformance/src/**/*.test.ts'],
-      exclude: ['packages/conformance/src/docker/**'],
-      globalSetup: [buildBundle],
-      fileParallelism: false,
-      maxConcurrency: 24, // The consuming scenarios mostly wait for the timers of official clients.
-      testTimeout: 120_000,
-      hookTimeout: 300_000,
+      exclude: ['packages/conformance/src/docker/**', onApacheOnly],
+      provide: { server: 'skiffmq' },
+    },
+  },
+  {
+    // The consuming scenarios and the tools again, on Apache RocketMQ: what they expect is what it does.
+    extends: true,
+    test: {
+      ...withPeers,
+      name: 'apache',
+      include: [onApacheOnly, 'packages/conformance/src/tools/{mqadmin,spring}.test.ts'],
+      provide: { server: 'Apache' },
     },
   },
   {

@@ -1,6 +1,6 @@
 // Apache runs the same tests, which shows that they expect of skiffmq what RocketMQ prints.
 import { readFile, rm } from 'node:fs/promises'
-import { beforeAll, describe, expect, test, vi } from 'vitest'
+import { beforeAll, describe, expect, inject, test, vi } from 'vitest'
 import { up } from '../../test/cli.ts'
 import { ourClients } from '../../test/clients.ts'
 import { suiteLifetime } from '../../test/lifetime.ts'
@@ -26,12 +26,14 @@ async function startApache(keep) {
   return { ...cluster, brokers: [{ name: 'broker-a', address: broker.address }], release: 'V5_5_0' }
 }
 
-// Side by side, since much of their time goes in waiting for the Java client's timers.
-describe.concurrent.each([
+const SETUPS = [
   { version: VERSIONS.java4, server: 'skiffmq', start: startSkiffmq },
   { version: VERSIONS.java5, server: 'skiffmq', start: startSkiffmq },
   { version: VERSIONS.java5, server: 'Apache', start: startApache },
-])('mqadmin $version on $server', ({ version, server, start }) => {
+].filter(({ server }) => server === inject('server'))
+
+// Side by side, since much of their time goes in waiting for the Java client's timers.
+describe.concurrent.each(SETUPS)('mqadmin $version on $server', ({ version, server, start }) => {
   const keep = suiteLifetime()
   const clientRelease = `V${version.replaceAll('.', '_')}`
   let java, nameServer, brokers, ours, release

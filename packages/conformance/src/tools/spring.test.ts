@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test, vi } from 'vitest'
+import { beforeAll, describe, expect, inject, test, vi } from 'vitest'
 import { up } from '../../test/cli.ts'
 import { ourClients } from '../../test/clients.ts'
 import { suiteLifetime } from '../../test/lifetime.ts'
@@ -18,10 +18,10 @@ async function startApache(keep) {
   return { nameServer }
 }
 
-describe.concurrent.each([
-  { server: 'skiffmq', start: (keep) => keep(up()) },
-  { server: 'Apache', start: startApache },
-])('a Spring Boot application on $server', ({ start }) => {
+const server = inject('server')
+const start = { skiffmq: (keep) => keep(up()), Apache: startApache }[server]
+
+describe(`a Spring Boot application on ${server}`, () => {
   const keep = suiteLifetime()
   let shop, ours
 
@@ -37,7 +37,7 @@ describe.concurrent.each([
   const entries = async (name) => (await shop.run('journal', {})).filter(({ listener }) => listener === name)
   const heardBy = async (name) => (await entries(name)).map(({ value }) => value)
 
-  describe.sequential('with rocketmq-spring-boot-starter', () => {
+  describe('with rocketmq-spring-boot-starter', () => {
     test('a listener gets objects that were sent in each way', async () => {
       const large = order(2, 'compressed '.repeat(1000))
       expect(await shop.run('sync', { to: 'orders:new', order: order(1), headers: { KEYS: 'k1' } })).toBe('SEND_OK')
