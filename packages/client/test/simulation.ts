@@ -45,14 +45,7 @@ function simulatedClock() {
  * `{ slowMs }`, `{ frozen }`, `{ killed }`, `{ busy }` or nothing. A well broker takes about 0.5 ms, and pauses for up to
  * 40 ms every two seconds or so.
  */
-export async function simulate({
-  seed = 1,
-  rate = 1000,
-  seconds = 14,
-  fault,
-
-  ...options
-}) {
+export async function simulate({ seed = 1, rate = 1000, seconds = 14, fault, ...options }) {
   const [clock, random] = [simulatedClock(), seeded(seed)]
   const [fromMs, healedAtMs, endMs] = [2000, (seconds - 6) * 1000, seconds * 1000]
   const faultAt = (name, atMs) => (atMs >= fromMs && atMs < healedAtMs && fault(name, atMs - fromMs)) || {}
@@ -127,6 +120,7 @@ export async function simulate({
     failed,
     events,
     p99: times[Math.floor(times.length * 0.99)],
+    slowestMs: times.at(-1),
     duplicates: attempts.filter(({ isStored }) => isStored).length - (sends.length - failed),
     unevenness: Math.max(...perQueue.map((count) => Math.abs((count * perQueue.length) / attempts.length - 1))),
     shareInFault: shareOf('a', fromMs, healedAtMs),

@@ -13,6 +13,8 @@ const SECOND_LOOK_MS = 2
 // The budget for early moves: one for every 2,000 attempts, of which so many can be saved up.
 const MOVES_PER_ATTEMPT = 1 / 2000
 const MOVES_SAVED_MAX = 32
+/** Trials of a broker that is known to be slow never end, so they leave this many for the next surprise. */
+const MOVES_RESERVED = 16
 
 /** An attempt that may be joined by another, at the risk of a duplicate. */
 export interface Hedged {
@@ -38,7 +40,7 @@ export function afterSilence(silence: Pick<Silence, 'watch'>): Hedging {
 }
 
 interface Judges {
-  adaptive: Pick<Adaptive, 'hasBetter'>
+  adaptive: Pick<Adaptive, 'hasBetter' | 'isShunned'>
   silence: Pick<Silence, 'leftMs'>
   clock: Clock
   attentive: Pick<Clock, 'nowMs'>
@@ -65,7 +67,8 @@ export function whenOthersAreBetter({ adaptive, silence, clock, attentive }: Jud
       if (!choice) return
       const silentInMs = silence.leftMs(brokerName, startedAtMs, patienceMs)
       const isSilent = silentInMs < 1
-      if ((isSilent || budget >= 1) && adaptive.hasBetter(choice, waitedMs)) {
+      const reserved = adaptive.isShunned(brokerName) ? MOVES_RESERVED : 0
+      if ((isSilent || budget >= reserved + 1) && adaptive.hasBetter(choice, waitedMs)) {
         if (!isSilent) budget--
         return onOverdue(undefined)
       }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { frozen, scriptedCluster, story } from '../../test/scripted-cluster.ts'
+import { frozen, routeOf, scriptedCluster, story } from '../../test/scripted-cluster.ts'
 import { simulate } from '../../test/simulation.ts'
 
 const SEED = Number(process.env.SEED ?? 1)
@@ -60,6 +60,25 @@ describe('in a simulation', () => {
   test('without the probe, a broker that has failed still comes back', async () => {
     const { failed, sharesAfter } = await run({ probe: false, fault: onA({ busy: true }) })
     expect([failed, sharesAfter.at(-1) > 0.8]).toEqual([0, true])
+  })
+})
+
+describe('a broker that stays slow', () => {
+  test('stays listed, though another topic has no better broker', async () => {
+    const { producer, servers, routes, send } = await scriptedCluster({ selection: 'adaptive' })
+    routes.lone = routeOf(['a'])
+    servers.a = { takesMs: 50 }
+    const events = []
+    producer.on('fault', ({ brokerName, reason }) => events.push(`${brokerName} ${reason}`))
+    for (let turn = 0; turn < 20; turn++) for (const topic of ['orders', 'lone']) await send({}, { topic, body: 'x' })
+    expect(events).toEqual(['a slow'])
+  })
+
+  test('does not use up the moves that the next fault needs', async () => {
+    const fault = (name, ms) => (name === 'a' ? { slowMs: 600 } : name === 'b' && ms >= 120_000 && { frozen: true })
+    const { failed, slowestMs } = await run({ rate: 20, seconds: 132, fault })
+    expect(failed).toBe(0)
+    expect(slowestMs).toBeLessThan(1000)
   })
 })
 

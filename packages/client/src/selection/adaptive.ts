@@ -23,13 +23,12 @@ const WELCOME_FROM = 0.8
 interface Broker {
   readonly name: string
   readonly gauge: Gauge
-  /** How much of its fair share it is given, from 0 to 1. */
-  share: number
-  sharedAtMs: number
   /** Sends that went elsewhere since it last had one. */
   passedOver: number
   isIsolated: boolean
   isShunned: boolean
+  /** When a topic last had much better brokers. */
+  outdoneAtMs: number
 }
 
 type FaultList = Pick<Faults, 'isIsolated' | 'takeTrial' | 'shun'>
@@ -68,6 +67,10 @@ export class Adaptive {
     return this.#review(this.#lanesOf(choice), choice.tried, this.#clock.nowMs()) < waitedMs
   }
 
+  isShunned(brokerName: string): boolean {
+    return this.#broker(brokerName).isShunned
+  }
+
   opened(brokerName: string, nowMs: number): void {
     this.#broker(brokerName).gauge.opened(nowMs)
   }
@@ -87,21 +90,28 @@ export class Adaptive {
       bestMs = Math.min(bestMs, expectedMs)
       if (!tried.includes(broker.name)) bestUntriedMs = Math.min(bestUntriedMs, expectedMs)
     }
-    for (const { broker } of lanes) this.#reshare(broker, tolerated(bestMs), nowMs)
+    for (const lane of lanes) this.#reshare(lane, tolerated(bestMs), nowMs)
     return tolerated(bestUntriedMs)
   }
 
   /** A share falls at once, and grows gradually. */
-  #reshare(broker: Broker, toleratedMs: number, nowMs: number): void {
+  #reshare(lane: Lane<Broker>, toleratedMs: number, nowMs: number): void {
+    const { broker } = lane
     const { latencyMs } = broker.gauge
     const deserved = latencyMs <= toleratedMs ? 1 : (toleratedMs / latencyMs) ** STEEPNESS
-    const grown = broker.share + Math.min((nowMs - broker.sharedAtMs) / RAMP_MS, RAMP_STEP_MAX)
-    broker.share = broker.isIsolated ? 0 : Math.min(deserved, grown)
-    broker.sharedAtMs = nowMs
+    const grown = lane.share + Math.min((nowMs - lane.sharedAtMs) / RAMP_MS, RAMP_STEP_MAX)
+    lane.share = broker.isIsolated ? 0 : Math.min(deserved, grown)
+    lane.sharedAtMs = nowMs
+    this.#relist(broker, deserved, nowMs)
+  }
 
-    if (broker.isShunned ? deserved < WELCOME_FROM : deserved >= SHUNNED_BELOW) return
-    broker.isShunned = !broker.isShunned
-    this.#faults.shun(broker.name, broker.isShunned)
+  /** The listing is for all topics. It lasts a while, or one that has no better broker would undo it with each send. */
+  #relist(broker: Broker, deserved: number, nowMs: number): void {
+    if (deserved < (broker.isShunned ? WELCOME_FROM : SHUNNED_BELOW)) broker.outdoneAtMs = nowMs
+    const isShunned = nowMs - broker.outdoneAtMs < RAMP_MS
+    if (isShunned === broker.isShunned) return
+    broker.isShunned = isShunned
+    this.#faults.shun(broker.name, isShunned)
   }
 
   #trial(lanes: readonly Lane<Broker>[], { isOneway }: Choice, nowMs: number): Lane<Broker> | undefined {
@@ -132,11 +142,10 @@ export class Adaptive {
     const broker = {
       name,
       gauge: new Gauge(),
-      share: 1,
-      sharedAtMs: -Infinity,
       passedOver: 0,
       isIsolated: false,
       isShunned: false,
+      outdoneAtMs: -Infinity,
     }
     this.#brokers.set(name, broker)
     return broker

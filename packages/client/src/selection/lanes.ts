@@ -9,6 +9,9 @@ export interface Lane<Broker> {
   readonly broker: Broker
   readonly queues: readonly Queue[]
   turn: number
+  /** How much of its fair share it is given, from 0 to 1. That depends on the topic's other brokers. */
+  share: number
+  sharedAtMs: number
   /** The sends that it is owed, or with a minus has had in advance. */
   credit: number
 }
@@ -27,7 +30,14 @@ export function lanesOf<Broker>(
     byBroker.set(queue.brokerName, own)
     own.push(queue)
   }
-  return [...byBroker].map(([name, own]) => ({ broker: brokerNamed(name), queues: own, turn: 0, credit: 0 }))
+  return [...byBroker].map(([name, own]) => ({
+    broker: brokerNamed(name),
+    queues: own,
+    turn: 0,
+    share: 1,
+    sharedAtMs: -Infinity,
+    credit: 0,
+  }))
 }
 
 export function nextQueue(lane: Lane<unknown>): Queue | undefined {
@@ -38,7 +48,7 @@ export function nextQueue(lane: Lane<unknown>): Queue | undefined {
  * Smooth weighted round robin. One send is shared out as credit, by queues times `share`, and goes to the open lane
  * that is owed the most. So equal brokers get exactly equal turns, even if one has had to sit some out.
  */
-export function takeTurn<Broker extends { share: number }>(
+export function takeTurn<Broker>(
   lanes: readonly Lane<Broker>[],
   isOpen: (broker: Broker) => boolean,
 ): Lane<Broker> | undefined {
@@ -47,7 +57,7 @@ export function takeTurn<Broker extends { share: number }>(
   let chosen: Lane<Broker> | undefined
   for (const lane of lanes) {
     if (total > 0) lane.credit = Math.min(lane.credit + weightOf(lane) / total, creditMax(lane))
-    const mayBorrow = lane.credit > -OWED_MAX * lane.broker.share
+    const mayBorrow = lane.credit > -OWED_MAX * lane.share
     if (mayBorrow && lane.credit > (chosen?.credit ?? -Infinity) && isOpen(lane.broker)) chosen = lane
   }
   if (chosen) chosen.credit--
@@ -65,10 +75,10 @@ function balance(lanes: readonly Lane<unknown>[]): void {
   if (debts > credits) for (const lane of lanes) if (lane.credit < 0) lane.credit *= credits / debts
 }
 
-function creditMax({ broker }: Lane<{ share: number }>): number {
-  return 1 + OWED_MAX * broker.share
+function creditMax({ share }: Lane<unknown>): number {
+  return 1 + OWED_MAX * share
 }
 
-function weightOf(lane: Lane<{ share: number }>): number {
-  return lane.credit < creditMax(lane) ? lane.broker.share * lane.queues.length : 0
+function weightOf(lane: Lane<unknown>): number {
+  return lane.credit < creditMax(lane) ? lane.share * lane.queues.length : 0
 }
