@@ -38,14 +38,18 @@ export class FrameWriter {
     this.#listeners = []
 
     // A socket that is behind would keep the whole scratch buffer for each small write.
-    const isShared = this.#socket.writableLength === 0
+    const isShared = !this.#isBehind()
     const chunks = pack(frames, isShared)
     const last = chunks.pop() ?? ''
     if (chunks.length > 0) this.#socket.cork()
     for (const chunk of chunks) this.#socket.write(chunk)
     this.#socket.write(last, listeners.length > 0 ? (error) => listeners.forEach((each) => each(error)) : undefined)
     if (chunks.length > 0) this.#socket.uncork()
-    if (isShared && this.#socket.writableLength > 0) scratch = undefined
+    if (isShared && this.#isBehind()) scratch = undefined
+  }
+
+  #isBehind(): boolean {
+    return this.#socket.writableLength > 0
   }
 }
 

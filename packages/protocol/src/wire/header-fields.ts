@@ -24,6 +24,7 @@ export class HeaderFields {
     this.#texts.push(name, value)
   }
 
+  /** No client repeats a name. If one is repeated, any of its values may be found. */
   get(name: string): string | undefined {
     const texts = this.#texts
     for (let left = texts.length, at = this.#found; left > 0; left -= 2, at += 2) {
