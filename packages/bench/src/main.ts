@@ -39,7 +39,7 @@ program
     [1024, 128, 65_536],
   )
   .option('--seconds <seconds>', 'of one round', positive, 2)
-  .option('--jvm-warm-up <seconds>', 'of load before the first round of a row with Java', positive, 20)
+  .option('--jvm-warm-up <seconds>', 'of load before the first round of a row with Java', positive, 40)
   .option('--stored <count>', 'messages for the row "stored"', positive, 10_000_000)
   .option('--cpu-prof <folder>', "write profiles of skiffmq's broker and producer there", (text) => resolve(text))
   .action(speed)

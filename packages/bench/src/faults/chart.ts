@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import { init, type EChartsOption, type LineSeriesOption } from 'echarts'
 import { median } from '../statistics.ts'
 import type { Timeline } from './analysis.ts'
-import { readRuns, type Run } from './results.ts'
+import { comparable, readRuns, type Run } from './results.ts'
 import { PRODUCER_NAMES, PRODUCERS, SCENARIOS, type ProducerName, type ScenarioName } from './scenarios.ts'
 import { printTables } from './tables.ts'
 
@@ -30,7 +30,8 @@ export interface ChartSettings {
 }
 
 export function chart({ results, scenario, seconds, rate, out }: ChartSettings): void {
-  const runs = readRuns(results).filter((run) => run.seconds === seconds && run.rate === rate)
+  const all = readRuns(results)
+  const runs = comparable(all, { build: all.at(-1)?.build ?? '', seconds, rate })
   const drawn = runs.filter((run) => run.scenario === scenario)
   if (drawn.length === 0) {
     throw new Error(

@@ -1,10 +1,11 @@
 import { startJavaDriver, startNodeDriver, type Driver } from '../rig/drivers.ts'
 import { hardware } from '../rig/machine.ts'
 import { versionOf } from '../rig/programs.ts'
+import { shippedDigest } from '../rig/shipped.ts'
 import { inTurn } from '../statistics.ts'
 import { analyse } from './analysis.ts'
 import { play } from './play.ts'
-import { isSameRun, readRuns, saveRun, type RunKey } from './results.ts'
+import { comparable, isSameRun, readRuns, saveRun, type RunKey } from './results.ts'
 import { PRODUCERS, SCENARIOS, WARM_UP, type ProducerName, type ScenarioName } from './scenarios.ts'
 import { inOneLine, printTables } from './tables.ts'
 
@@ -25,7 +26,8 @@ export interface FaultSettings {
 export async function faults(settings: FaultSettings): Promise<void> {
   const { seconds, rate, results } = settings
   const done = settings.again ? [] : readRuns(results)
-  const planned = plan(settings)
+  const build = shippedDigest()
+  const planned = plan(settings, build)
   const keys = planned.filter((key) => !done.some((run) => isSameRun(run, key)))
   if (keys.length < planned.length) {
     console.error(`Keeping ${planned.length - keys.length} runs that ${results} has already. --again repeats them.`)
@@ -52,17 +54,24 @@ export async function faults(settings: FaultSettings): Promise<void> {
     console.error(`  ${inOneLine(figures)}`)
     if (firstError) console.error(`  The first failure: ${firstError.replace(/\s+/g, ' ')}`)
   }
-  printTables(
-    readRuns(results).filter(
-      (run) => run.seconds === seconds && run.rate === rate && settings.scenario.includes(run.scenario),
-    ),
-  )
+  const runs = comparable(readRuns(results), { build, seconds, rate })
+  printTables(runs.filter((run) => settings.scenario.includes(run.scenario)))
 }
 
-function plan({ scenario: scenarios, producer: producers, seconds, rate, rounds }: FaultSettings): RunKey[] {
+function plan(
+  { scenario: scenarios, producer: producers, seconds, rate, rounds }: FaultSettings,
+  build: string,
+): RunKey[] {
   return Array.from({ length: rounds }).flatMap((_, round) =>
     scenarios.flatMap((scenario, index) =>
-      inTurn(producers, round + index).map((producer) => ({ scenario, producer, seconds, rate, round: round + 1 })),
+      inTurn(producers, round + index).map((producer) => ({
+        build,
+        scenario,
+        producer,
+        seconds,
+        rate,
+        round: round + 1,
+      })),
     ),
   )
 }

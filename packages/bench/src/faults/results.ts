@@ -6,6 +6,8 @@ import type { Figures, Timeline } from './analysis.ts'
 import type { ProducerName, ScenarioName } from './scenarios.ts'
 
 export interface RunKey {
+  /** A digest of the bundle: runs of other code are neither resumed nor compared. */
+  build: string
   scenario: ScenarioName
   producer: ProducerName
   seconds: number
@@ -25,7 +27,7 @@ export interface Run extends RunKey {
 const INFINITY = 'Infinity'
 
 export function isSameRun(a: RunKey, b: RunKey): boolean {
-  return (['scenario', 'producer', 'seconds', 'rate', 'round'] as const).every((key) => a[key] === b[key])
+  return (['build', 'scenario', 'producer', 'seconds', 'rate', 'round'] as const).every((key) => a[key] === b[key])
 }
 
 export function readRuns(file: string): Run[] {
@@ -39,6 +41,10 @@ export function readRuns(file: string): Run[] {
   } catch (cause) {
     throw new Error(`${file} does not hold results of this benchmark. Name another with --results.`, { cause })
   }
+}
+
+export function comparable(runs: Run[], { build, seconds, rate }: Pick<RunKey, 'build' | 'seconds' | 'rate'>): Run[] {
+  return runs.filter((run) => run.build === build && run.seconds === seconds && run.rate === rate)
 }
 
 /** Adds the run, in place of an earlier one of its kind. An interruption leaves the file whole. */

@@ -35,9 +35,9 @@ async function rocketmq(target: Target): Promise<Client> {
   }
 }
 
-async function redis({ address }: Target): Promise<Client> {
+async function redis({ address, pipelined = false }: Target): Promise<Client> {
   const { Redis } = await import('ioredis')
-  const connection = new Redis(`redis://${address}`)
+  const connection = new Redis(`redis://${address}`, { enableAutoPipelining: pipelined })
   return { send: (body) => connection.xadd(TOPIC, '*', 'body', body), close: () => connection.quit() }
 }
 

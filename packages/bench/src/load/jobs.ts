@@ -20,6 +20,8 @@ export interface Target {
   connections?: number
   compress?: boolean
   timeoutMs?: number
+  /** Whether ioredis gathers the commands of one tick into one write, which by default it does not. */
+  pipelined?: boolean
 }
 
 /** A closed loop, which ends after `seconds` or `count`, whichever comes first. */

@@ -1,4 +1,6 @@
 // What is measured is the package as users get it, and not these sources.
+import { createHash } from 'node:crypto'
+import { readdirSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import type * as Client from '@skiffmq/client'
@@ -9,3 +11,11 @@ const load = createRequire(join(ROOT, 'package.json'))
 
 export const shippedClient = (): typeof Client => load('skiffmq') as typeof Client
 export const shippedKit = (): typeof Kit => load('skiffmq/testing') as typeof Kit
+
+export function shippedDigest(): string {
+  const folder = join(ROOT, 'dist')
+  const hash = createHash('sha256')
+  for (const name of readdirSync(folder).sort())
+    if (name.endsWith('.cjs')) hash.update(readFileSync(join(folder, name)))
+  return hash.digest('hex').slice(0, 12)
+}

@@ -1,10 +1,13 @@
 import { setTimeout } from 'node:timers/promises'
-import { ClusterCalls } from '@skiffmq/client/internal'
+import { crc32 } from 'node:zlib'
+import { ClusterCalls, PLAIN_PULL } from '@skiffmq/client/internal'
+import { decodeRecords } from '@skiffmq/protocol'
 import { QUEUES } from '../load/jobs.ts'
 import { shippedClient } from './shipped.ts'
 
 const CREATED_AT_ONCE = 50
 const CALL_TIMEOUT_MS = 60_000
+const RECORD_CHECKSUM_AT = 8
 
 /** Tries again until it works, for a server that is still starting or catching up. */
 export async function eventually<Result>(attempt: () => Promise<Result>, timeoutMs = 60_000): Promise<Result> {
@@ -36,6 +39,26 @@ export async function countStored(nameServer: string, topics: string[]): Promise
     const queues = topics.flatMap((topic) => Array.from({ length: QUEUES }, (_, queueId) => ({ topic, queueId })))
     const asked = brokers.flatMap((broker) => queues.map((queue) => calls.askBroker(broker, 'getMaxOffset', queue)))
     return (await Promise.all(asked)).reduce((sum, { offset }) => sum + offset, 0)
+  } finally {
+    await calls.close()
+  }
+}
+
+/** Offsets are only a broker's word. This reads each queue's last message, which compression may have made longer. */
+export async function readNewest(nameServer: string, topic: string, size: number): Promise<void> {
+  const calls = new ClusterCalls({ nameServer, timeoutMs: CALL_TIMEOUT_MS })
+  try {
+    for (const broker of await calls.brokersAt(nameServer)) {
+      for (let queueId = 0; queueId < QUEUES; queueId++) {
+        const { offset } = await calls.askBroker(broker, 'getMaxOffset', { topic, queueId })
+        const last = { ...PLAIN_PULL, topic, queueId, queueOffset: offset - 1 }
+        const { records } = await calls.askBroker(broker, 'pull', last)
+        const body = decodeRecords(records)[0]?.body
+        if (!body || body.length < size || (crc32(body) & 0x7fffffff) !== records.readInt32BE(RECORD_CHECKSUM_AT)) {
+          throw new Error(`The last message in queue ${queueId} of ${topic} is missing or damaged.`)
+        }
+      }
+    }
   } finally {
     await calls.close()
   }

@@ -1,4 +1,5 @@
 // skiffmq with much of something, beside itself with a tenth of that.
+import { setTimeout } from 'node:timers/promises'
 import { bytes } from '../markdown.ts'
 import { startNodeDriver } from '../rig/drivers.ts'
 import { freeDiskBytes, residentMiB } from '../rig/machine.ts'
@@ -7,6 +8,8 @@ import { interleave, printSamples, ratio, TARGET_SIZE, type Row, type Settings, 
 import { skiffmq, type Skiffmq } from './servers.ts'
 
 const IN_FLIGHT = 256
+/** A broker writes its indexes out every 5 s. With many queues that is a real cost, so a round spans two of those. */
+const CHECKPOINT_SECONDS = 5
 const FILL_STEP = 1_000_000
 const SMALL_SIZE = 128
 /** A generous guess at what the log and the indexes add to a body. */
@@ -31,6 +34,10 @@ function thousand(what: 'topics' | 'connections'): Row {
   return {
     needs: [],
     async run(settings) {
+      const load =
+        what === 'topics'
+          ? { inFlight: IN_FLIGHT, size: TARGET_SIZE, seconds: 2 * CHECKPOINT_SECONDS, count: 2 ** 21 }
+          : { inFlight: 1000, size: TARGET_SIZE, seconds: settings.seconds }
       const sides = []
       for (const count of [1000, 100]) {
         const name = counted(count, what)
@@ -38,14 +45,15 @@ function thousand(what: 'topics' | 'connections'): Row {
         const server = await skiffmq({ name, topics, profiles: settings.cpuProf })
         if (what === 'connections') server.target.connections = count
         const contender = await open(server, settings)
-        const load = { inFlight: what === 'topics' ? IN_FLIGHT : count, size: TARGET_SIZE, seconds: settings.seconds }
         // The first of these goes on routes and connections.
-        for (let warmUps = 0; warmUps < 2; warmUps++) await contender.round(load)
-        sides.push({ name, round: () => contender.round(load) })
+        for (let warmUps = 0; warmUps < 2; warmUps++) await contender.round({ ...load, seconds: settings.seconds })
+        sides.push(contender)
       }
-      const samples = await interleave(sides, settings.rounds, (side) => side.round())
-      const inFlight = what === 'topics' ? `${IN_FLIGHT} in flight` : 'one in flight on each'
-      printSamples(`Many ${what}, ${inFlight}, ${bytes(TARGET_SIZE)}`, samples, COST_COLUMNS)
+      const samples = await interleave(sides, settings.rounds, async (contender) => {
+        if (what === 'topics') await setTimeout(CHECKPOINT_SECONDS * 1000) // For the other side's last checkpoint.
+        return contender.round(load)
+      })
+      printSamples(`Many ${what}, ${counted(load.inFlight, 'in flight')}, ${bytes(TARGET_SIZE)}`, samples, COST_COLUMNS)
       return [keepsUp(counted(1000, what), ratio(samples, 'perSecond'))]
     },
   }

@@ -2,7 +2,7 @@
 import { bytes } from '../markdown.ts'
 import { startJavaDriver, type Driver } from '../rig/drivers.ts'
 import { cpuUs, settleDisk } from '../rig/machine.ts'
-import { countStored, createTopics } from '../rig/topics.ts'
+import { countStored, createTopics, readNewest } from '../rig/topics.ts'
 import { Contender, COST_COLUMNS, type Cost } from './contender.ts'
 import { interleave, printSamples, ratio, TARGET_SIZE, type Row, type Verdict } from './row.ts'
 import { apache, skiffmq, type Server } from './servers.ts'
@@ -17,7 +17,7 @@ export const java: Row = {
     const servers = [await skiffmq({ profiles: cpuProf, profileName: 'java' }), await apache()]
     const contenders = await Promise.all(servers.map((server) => Contender.open(server, startJavaDriver())))
     for (const contender of contenders) {
-      await contender.round({ inFlight: IN_FLIGHT, size: TARGET_SIZE, seconds: jvmWarmUp, count: 2 ** 21 })
+      await contender.round({ inFlight: IN_FLIGHT, size: TARGET_SIZE, seconds: jvmWarmUp, count: 2 ** 22 })
     }
     const verdicts: Verdict[] = []
     for (const size of sizes) {
@@ -92,7 +92,12 @@ async function fill(server: Server, { topic, count }: Backlog, size: number): Pr
   await createTopics(address, [topic])
   // Compressing random bytes would only make the filling slow.
   const target = { ...server.target, topics: [topic], compress: false }
-  const filler = await Contender.open({ ...server, target, stored: () => countStored(address, [topic]) })
+  const filler = await Contender.open({
+    ...server,
+    target,
+    stored: () => countStored(address, [topic]),
+    readBack: () => readNewest(address, topic, size),
+  })
   await filler.round({ inFlight: 64, size, count, seconds: 240 })
 }
 

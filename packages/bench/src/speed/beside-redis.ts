@@ -20,7 +20,10 @@ function besideRedis({ name, title, inFlight, flush, judged, bound, target }: Ra
     needs: flush === 'sync' ? ['redis-server'] : ['redis-server', 'nats-server'],
     async run({ rounds, sizes, seconds, cpuProf }) {
       const ours = await skiffmq({ flush, profiles: cpuProf, profileName: name })
-      const others = flush === 'sync' ? [redis('always')] : [redis('everysec'), nats(), echo()]
+      const appendfsync = flush === 'sync' ? 'always' : 'everysec'
+      const others = [redis(appendfsync)]
+      if (inFlight > 1) others.push(redis(appendfsync, true))
+      if (flush === 'async') others.push(nats(), echo())
       const contenders = await Promise.all([
         Contender.open(ours, startNodeDriver(`${name} producer`, cpuProf)),
         ...others.map(async (server) => Contender.open(await server)),

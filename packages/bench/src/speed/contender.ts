@@ -39,7 +39,7 @@ export class Contender {
     this.#driver = driver
   }
 
-  /** Fails unless the server then holds all that it has ever acknowledged. */
+  /** Fails unless the server then holds exactly what it has ever acknowledged. */
   async round(load: Omit<Flood, 'count'> & Partial<Flood>): Promise<Record<Cost | 'p50Us', number>> {
     const { count = Math.ceil(ROUND_BYTES_MAX / load.size) } = load
     await this.#server.trim?.()
@@ -49,6 +49,7 @@ export class Contender {
     const [serverAfter, clientAfter] = [cpuUs(this.#server.pid), cpuUs(this.#driver.pid)]
     this.#acknowledged += acknowledged
     await this.checkStored()
+    await this.#server.readBack?.(load.size)
     return {
       perSecond: acknowledged / seconds,
       p50Us,
@@ -61,8 +62,8 @@ export class Contender {
   checkStored(): Promise<void> {
     return eventually(async () => {
       const stored = await this.#server.stored?.()
-      if (stored !== undefined && stored < this.#acknowledged) {
-        throw new Error(`${this.name} acknowledged ${this.#acknowledged} messages, but holds only ${stored}.`)
+      if (stored !== undefined && stored !== this.#acknowledged) {
+        throw new Error(`${this.name} acknowledged ${this.#acknowledged} messages, but holds ${stored}.`)
       }
     }, STORED_WITHIN_MS)
   }

@@ -8,7 +8,7 @@ import { buildJava } from '../rig/java.ts'
 import { CLI, entry } from '../rig/paths.ts'
 import { freePorts, untilListening } from '../rig/ports.ts'
 import { launch, newFolder, type Program } from '../rig/programs.ts'
-import { countStored, createTopics } from '../rig/topics.ts'
+import { countStored, createTopics, readNewest } from '../rig/topics.ts'
 
 export interface Server {
   name: string
@@ -17,6 +17,8 @@ export interface Server {
   pid: number
   /** How many messages it has stored since it started. A bare echo stores none, and has no such count. */
   stored?: () => Promise<number>
+  /** Fails unless the newest messages can be read, and have bodies of this size. */
+  readBack?: (size: number) => Promise<void>
   /** Between rounds, for a server that would fill the memory. */
   trim?: () => Promise<unknown>
 }
@@ -59,6 +61,7 @@ export async function skiffmq(options: SkiffmqOptions): Promise<Skiffmq> {
       return broker.pid
     },
     stored: () => countStored(address, topics),
+    readBack: (size) => readNewest(address, topics[0] ?? TOPIC, size),
     async restart() {
       await broker.stop('SIGKILL')
       const startMs = performance.now()
@@ -79,11 +82,12 @@ export async function apache(): Promise<Server> {
     target: { protocol: 'rocketmq', address },
     pid: brokers[0]?.pid ?? 0,
     stored: () => countStored(address, [TOPIC]),
+    readBack: (size) => readNewest(address, TOPIC, size),
   }
 }
 
 /** It takes no snapshots and never rewrites its log, either of which would slow it. */
-export async function redis(appendfsync: 'everysec' | 'always'): Promise<Server> {
+export async function redis(appendfsync: 'everysec' | 'always', pipelined = false): Promise<Server> {
   const port = await freePorts()
   const settings = {
     port,
@@ -103,8 +107,8 @@ export async function redis(appendfsync: 'everysec' | 'always'): Promise<Server>
   }
   let trimmed = 0
   return {
-    name: `Redis, ${appendfsync}`,
-    target: { protocol: 'redis', address: `127.0.0.1:${port}` },
+    name: `Redis, ${appendfsync}${pipelined ? ', auto-pipelining' : ''}`,
+    target: { protocol: 'redis', address: `127.0.0.1:${port}`, pipelined },
     pid: program.pid,
     stored: async () => trimmed + (await ask((connection) => connection.xlen(TOPIC))),
     trim: async () => (trimmed += await ask((connection) => connection.xtrim(TOPIC, 'MAXLEN', 0))),

@@ -14,7 +14,7 @@ import type { BrokerAddress, ClusterCalls } from './cluster-calls.ts'
 export const TOOLS_GROUP = 'TOOLS_CONSUMER'
 
 /** A plain pull: it names its own subscription, does not wait, and commits nothing. */
-const PLAIN_PULL = {
+export const PLAIN_PULL = {
   consumerGroup: TOOLS_GROUP,
   sysFlag: 4,
   subscription: '*',
