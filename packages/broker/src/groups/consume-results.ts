@@ -52,18 +52,19 @@ interface SendBack {
 }
 
 /**
- * A popped message was handled, has failed, is given up with or without a dead letter, or is skipped: it is gone or
+ * A popped message was handled, is given up with or without a dead letter, or is skipped: it is gone or
  * filtered out, or its acknowledgement does not show that it was handled.
  */
 export interface LeaseOutcome {
-  kind: 'ack' | 'retry' | 'dead-letter' | 'discard' | 'skip'
+  kind: 'ack' | 'dead-letter' | 'discard' | 'skip'
   queue: GroupQueue
   lease: Lease
-  /** A consumer that times its retry itself gives this, and the group's limit then does not apply. */
-  delayMs?: number
 }
 
-export type ConsumeResult = Commit | SendBack | LeaseOutcome
+/** A popped message has failed. It is retried in its own queue, by staying invisible for the delay. */
+type Retry = Omit<LeaseOutcome, 'kind'> & { kind: 'retry'; delayMs: number }
+
+export type ConsumeResult = Commit | SendBack | LeaseOutcome | Retry
 
 interface Parts {
   name: string
@@ -73,7 +74,7 @@ interface Parts {
   groups: Pick<Groups, 'getOrCreate'>
   offsets: Pick<Offsets, 'find' | 'commit' | 'commitUnlessStale'>
   leases: Pick<Leases, 'of' | 'find' | 'recordOf' | 'room' | 'holdsUpQueue' | 'hide' | 'keepAcked' | 'end'>
-  retries: Pick<RetrySchedule, 'sendBackDelayMs' | 'popDelayMs'>
+  retries: Pick<RetrySchedule, 'sendBackDelayMs'>
   writer: Pick<MessageWriter, 'putCopy'>
   registrar: Pick<Registrar, 'waitForAll'>
   events: Events
@@ -164,13 +165,8 @@ export class ConsumeResults {
     return leases.keepAcked(queue, lease)
   }
 
-  /** A popped message is retried in its own queue, by staying invisible for the delay. */
-  async #retry(outcome: LeaseOutcome): Promise<void> {
-    const { groups, leases, retries, events } = this.#parts
-    const { queue, lease } = outcome
-    const config = groups.getOrCreate(queue.group)
-    if (outcome.delayMs === undefined && isOutOfRetries(config, lease.deliveries - 1)) return this.#deadLetter(outcome)
-    const delayMs = outcome.delayMs ?? retries.popDelayMs(lease.deliveries, config)
+  async #retry({ queue, lease, delayMs }: Retry): Promise<void> {
+    const { leases, events } = this.#parts
     events.emit('retried', queue, lease.offset, delayMs)
     await leases.hide(queue, { ...lease, state: 'failed' }, delayMs)
   }

@@ -8,6 +8,7 @@ import {
   ResponseCode,
   RETRY_PREFIX,
   WHILE_RENEWED,
+  type GroupConfig,
   type ReceiptHandle,
   type ReplyOf,
   type RequestOf,
@@ -15,7 +16,7 @@ import {
 import type { Connection } from '@skiffmq/remoting'
 import type { RemotingCaller } from '@skiffmq/server'
 import { decodeRecord, type GroupQueue, type Lease } from '@skiffmq/store'
-import type { RetrySchedule } from '../groups/retries.ts'
+import { isOutOfRetries, type RetrySchedule } from '../groups/retries.ts'
 import type { Topics } from '../topics/topics.ts'
 import { retriesDone, type Drops } from './drops.ts'
 import { gatewayReply, remotingReply } from './pop-reply.ts'
@@ -48,8 +49,6 @@ export function remotingFront(parts: Parts): RemotingFront {
     isOrdered: ({ order = false }) => order,
     // Only Java's push consumer has a pop mode.
     isPushed: true,
-    // RocketMQ's broker makes no dead letters of popped messages. Only its proxy does.
-    limitsRetries: false,
     onPopped: (group, leased, connection) => drops.onPopped(group, leased, connection),
     reply: (request, popTime, batches, queues) => remotingReply(request, popTime, batches, pops.countUnpopped(queues)),
   })
@@ -119,7 +118,7 @@ export function remotingFront(parts: Parts): RemotingFront {
 
 /** Serves a gateway, for which the broker also does the work of RocketMQ's proxy. */
 export function gatewayFront(parts: Parts): GatewayFront {
-  const { leases, results, messageClock } = parts
+  const { groups, leases, retries, results, messageClock } = parts
   const pops = new Pops(parts, {
     // A pop takes from every queue, in order if the group says so, and also takes redriven dead letters.
     chooseQueues({ group, topic }, ownTopic, queuesOf, { consumeMessageOrderly }) {
@@ -127,7 +126,7 @@ export function gatewayFront(parts: Parts): GatewayFront {
       const redriven = retryTopic ? queuesOf(retryTopic, false, topic) : []
       return queuesOf(ownTopic, consumeMessageOrderly).concat(redriven)
     },
-    limitsRetries: true,
+    isLastDelivery,
     reply: gatewayReply,
   })
 
@@ -138,6 +137,12 @@ export function gatewayFront(parts: Parts): GatewayFront {
     throw invalidReceiptHandle(
       'The receipt handle has expired, and the message is delivered again. Settle it sooner, or hide it for longer.',
     )
+  }
+
+  function retryOrDeadLetter(queue: GroupQueue, lease: Lease): Promise<void> | undefined {
+    const config = groups.getOrCreate(queue.group)
+    if (isLastDelivery(config, lease)) return results.apply({ kind: 'dead-letter', queue, lease })
+    return results.apply({ kind: 'retry', queue, lease, delayMs: retries.popDelayMs(lease.deliveries, config) })
   }
 
   return {
@@ -158,7 +163,7 @@ export function gatewayFront(parts: Parts): GatewayFront {
       const { queue, lease } = find(request, receipt)
       // Without a time, the consumer has failed on the message, and the group's retry schedule decides.
       if (invisibleTime === undefined) {
-        if (lease) await results.apply({ kind: 'retry', queue, lease })
+        if (lease) await retryOrDeadLetter(queue, lease)
         return { ...receipt, reviveQid: 0 }
       }
       if (!lease) throw invalidReceiptHandle('The message has been settled already.')
@@ -174,6 +179,11 @@ export function gatewayFront(parts: Parts): GatewayFront {
       return true
     },
   }
+}
+
+/** Only the gateway's front asks this, because in RocketMQ only the proxy makes dead letters of popped messages. */
+function isLastDelivery(group: GroupConfig, { deliveries }: Lease): boolean {
+  return isOutOfRetries(group, deliveries - 1)
 }
 
 function queueOf({ group, topic }: Scope, { isRetry, queueId }: ReceiptHandle): GroupQueue {

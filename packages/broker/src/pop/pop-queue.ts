@@ -13,7 +13,6 @@ import type { PopFaults } from '../delivery-faults/pop-faults.ts'
 import type { Fetch } from '../events.ts'
 import type { Deliveries } from '../groups/deliveries.ts'
 import type { Leases } from '../groups/leases.ts'
-import { isOutOfRetries } from '../groups/retries.ts'
 import type { ConsumeResults } from '../groups/consume-results.ts'
 
 /** One pop sorts or settles no more of a queue than this, so that it does not hold up the broker. */
@@ -26,8 +25,8 @@ export interface PopQueue {
   filter: Filter | undefined
   fetch: Fetch
   isOrdered: boolean
-  /** With this, a message that is out of its group's retries becomes a dead letter. */
-  limitsRetries: boolean
+  /** Says whether a message becomes a dead letter once this lease has ended. Without it, retries have no limit. */
+  isLastDelivery?: ((group: GroupConfig, lease: Lease) => boolean) | undefined
   /** This is false for a queue beyond the topic's read queues. Only messages that are leased come back from there. */
   isReadable: boolean
   /** Dead letters are redriven to the group's retry topic. In a queue of that, a pop wants those that came from this topic. */
@@ -120,7 +119,7 @@ export class PopQueues {
 
   /** Returns the messages to repeat, and settles those that are out of retries or no longer wanted. */
   #takeExpired(from: PopQueue, room: ReplyRoom, terms: LeaseTerms): Leased[] {
-    const { queue, groupConfig, filter, origin, limitsRetries } = from
+    const { queue, groupConfig, filter, origin, isLastDelivery } = from
     const { leases, results, popFaults, logger } = this.#parts
     const repeats: Leased[] = []
     const settled = { count: 0, bytes: 0 }
@@ -132,8 +131,7 @@ export class PopQueues {
       // An acknowledged message is repeated only after an earlier one.
       const isWanted =
         record && (filter?.acceptsRecord?.(record) ?? true) && (lease.state !== 'acked' || repeats.length > 0)
-      const hasNoLimit = !limitsRetries || lease.deliveries === 0
-      if (isWanted && (hasNoLimit || !isOutOfRetries(groupConfig, lease.deliveries - 1))) {
+      if (isWanted && (lease.deliveries === 0 || !isLastDelivery?.(groupConfig, lease))) {
         // A message at the size limit goes alone, since Node's client cannot take it and fails the whole receive.
         const isFirst = room.isEmpty && repeats.length === 0
         if (!isFirst && bytesOf(repeats) + record.length > room.bytes) break

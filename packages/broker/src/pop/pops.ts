@@ -48,9 +48,8 @@ type PopTarget = RequestOf<'awaitPop'> & Pick<Fetch, 'clientId'> & Pick<PopReque
 type QueuesOf = (topic: TopicConfig, isOrdered: boolean, origin?: string) => PopQueue[]
 
 /** What each of the fronts in `fronts.ts` decides about a pop. */
-interface PopHooks {
+interface PopHooks extends Pick<PopQueue, 'isLastDelivery'> {
   defaultInitMode?: number
-  limitsRetries: boolean
   isPushed?: true
   chooseQueues(request: PopTarget, topic: TopicConfig, queuesOf: QueuesOf, group: GroupConfig): PopQueue[]
   /** If this is true, a pop leaves the group's subscription as it is. */
@@ -276,7 +275,7 @@ export class Pops {
     const groupConfig = groups.getOrCreate(group)
     groups.checkMayConsume(groupConfig, false)
 
-    const { limitsRetries } = this.#hooks
+    const { isLastDelivery } = this.#hooks
     const fetch = { clientId: request.clientId, filter: exactFilter, expression: request.subString }
 
     function queuesOf(config: TopicConfig, isOrdered: boolean, origin?: string): PopQueue[] {
@@ -284,7 +283,7 @@ export class Pops {
       return leases.queueIdsOf(group, config).map((queueId) => {
         const queue = { group, topic: config.topicName, queueId }
         const isReadable = queueId < config.readQueueNums
-        return { queue, groupConfig, filter, fetch, isOrdered, limitsRetries, isReadable, origin }
+        return { queue, groupConfig, filter, fetch, isOrdered, isLastDelivery, isReadable, origin }
       })
     }
     return this.#hooks.chooseQueues(request, ownTopic, queuesOf, groupConfig)
