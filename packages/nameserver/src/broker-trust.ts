@@ -18,7 +18,7 @@ export class BrokerTrust {
   /** The name is given apart from the signature, because that is not read if it comes from a trusted address. */
   proveKey({ username, nonce }: Challenge, { permit }: Caller): string | undefined {
     if (nonce === undefined || !permit?.isSuper) return undefined
-    const admin = this.#acl?.acls[0]?.users.find((user) => user.username === username && user.userType === 'Super')
+    const admin = this.#acl?.findSuperUser(username)
     return admin && keyProof(nonce, admin.password)
   }
 

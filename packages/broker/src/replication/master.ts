@@ -225,7 +225,7 @@ export class Master implements LinkEnd {
       throw new Refusal(ResponseCode.NO_PERMISSION, `${remark} Give both the same access control.`)
     }
     if (!isGuarded) return { password: '', nonce }
-    const user = acl?.acls[0]?.users.find((each) => each.username === username && each.userType === 'Super')
+    const user = acl?.findSuperUser(username)
     if (permit?.isSuper && user) return { password: user.password, nonce }
     throw new Refusal(ResponseCode.NO_PERMISSION, `A slave of ${identity.name} must sign as one of its super users.`)
   }

@@ -1,7 +1,7 @@
 import { Refusal, ResponseCode } from '@skiffmq/protocol'
 import type { Cancel } from '@skiffmq/runtime'
 import { AccessList, type Admission } from './access-list.ts'
-import { makesChecks, type Acl, type Need, type Permit } from './acl.ts'
+import { makesChecks, type Account, type Acl, type Need, type Permit } from './acl.ts'
 import { Unauthenticated, type KeyProof } from './proofs.ts'
 
 /** A change replaces `lists`, so a permit can tell by its identity whether it is up to date. */
@@ -32,6 +32,11 @@ export class AccessValidator {
   /** An ACL may be in use and yet have both its checks off. */
   get isGuarded(): boolean {
     return this.acls.some(makesChecks)
+  }
+
+  /** A server proves itself to another with this user's password. Of several ACLs, only the first is asked. */
+  findSuperUser(username: string | undefined): Account | undefined {
+    return this.acls[0]?.users.find((user) => user.username === username && user.userType === 'Super')
   }
 
   update(acls: readonly Acl[]): void {
