@@ -8,11 +8,17 @@ import type { ServerFlags } from './server-flags.ts'
 /** Says which servers a command reads the files for. */
 export type ConfScope = Partial<Record<'isForOneBroker' | 'isForProxy', boolean>>
 
+export interface AppliedConf {
+  rules: Rules
+  namedKeys: string[]
+  warnings: string[]
+}
+
 /** Read the command's flags only after this. The warnings are for the log. */
 export async function applyConf(
   command: Command,
   { isForOneBroker = false, isForProxy = false }: ConfScope = {},
-): Promise<{ rules: Rules; namedKeys: string[]; warnings: string[] }> {
+): Promise<AppliedConf> {
   const { like, config, proxyConfig, autoCreate, homeAclFile } = command.opts<ServerFlags & { homeAclFile?: string }>()
   const hasSlaves = Boolean(command.getOptionValue('replicas'))
   const { confFrom, rulesFrom } = await import('@skiffmq/cluster')

@@ -4,7 +4,7 @@ import { messageOf, type Rules } from '@skiffmq/protocol'
 import type { Logger } from '@skiffmq/runtime'
 import type { Certificate, ServerSecurity } from '@skiffmq/server'
 import type { Command } from 'commander'
-import { applyConf, type ConfScope } from './broker-conf.ts'
+import { applyConf, type AppliedConf } from './broker-conf.ts'
 import { isLoopback } from './flags.ts'
 import { credentialsIn, readPem } from './key-flags.ts'
 import { stopSignal } from './lifetime.ts'
@@ -21,13 +21,13 @@ export interface Prepared<Flags> {
   logger: Logger
 }
 
-/** Reads the broker.conf, the ACL and the certificate, starts to listen for a stop, and opens the log. */
+/** Reads the broker.conf unless that is given, the ACL and the certificate, starts to listen for a stop, and opens the log. */
 export async function prepareServer<Flags extends ServerFlags>(
   command: Command,
   withoutAdmin: WithoutAdmin,
-  scope?: ConfScope,
+  conf?: AppliedConf,
 ): Promise<Prepared<Flags>> {
-  const { rules, namedKeys, warnings } = await applyConf(command, scope)
+  const { rules, namedKeys, warnings } = conf ?? (await applyConf(command))
   const flags = command.opts<Flags>()
   const { accessFrom, applyAccess } = await import('@skiffmq/cluster')
   const access = await accessFrom(flags, credentialsIn(flags), withoutAdmin).catch((error: unknown) => {

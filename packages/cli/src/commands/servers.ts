@@ -2,6 +2,7 @@
 import { nameServerAddresses } from '@skiffmq/client/internal'
 import { BROKER_ID_MAX, BROKER_PORT, DEFAULT_CLUSTER, GRPC_PORT, NAME_SERVER_PORT } from '@skiffmq/protocol'
 import type { Command, Option } from 'commander'
+import { applyConf } from '../broker-conf.ts'
 import { addOptions, nameServerFlag, setting, wholeNumber } from '../flags.ts'
 import { closing, untilAborted } from '../lifetime.ts'
 import { printJson, printLine } from '../output.ts'
@@ -80,7 +81,8 @@ export function brokerOptions(): Option[] {
 }
 
 async function runBroker(_: unknown, command: Command): Promise<void> {
-  const prepared = await prepareServer<BrokerCommandFlags>(command, 'sign nothing', { isForOneBroker: true })
+  const conf = await applyConf(command, { isForOneBroker: true })
+  const prepared = await prepareServer<BrokerCommandFlags>(command, 'sign nothing', conf)
   const { name, data, json } = prepared.flags
   const { brokerFolderIn } = await import('@skiffmq/cluster')
   await serveBroker(prepared, data && brokerFolderIn(data, 'apart from Apache'), (address) => {

@@ -4,7 +4,7 @@ import { hostname } from 'node:os'
 import { nameServerAddresses } from '@skiffmq/client/internal'
 import { GRPC_PORT, NAME_SERVER_PORT, quote } from '@skiffmq/protocol'
 import { Option, type Command } from 'commander'
-import { applyConf, type ConfScope } from '../broker-conf.ts'
+import { applyConf, type AppliedConf } from '../broker-conf.ts'
 import { brokerOptions, serveBroker, type BrokerCommandFlags } from '../commands/servers.ts'
 import { addOptions, nameServerFlag, portNumber, setting } from '../flags.ts'
 import { closing, untilAborted } from '../lifetime.ts'
@@ -61,8 +61,7 @@ export function addServers(program: Command, script: string, given: string[]): s
   )
   const withoutPort = common(GRPC_PORT).filter(({ long }) => long !== '--port')
   add('mqproxy', [nameServerFlag(), ...withoutPort, ...proxyOptions()]).action(async (_, command: Command) => {
-    await applyFiles(command, nameServer)
-    const prepared = await prepare<ServerFlags & ProxyFlags>(command, 'refuse')
+    const prepared = await prepare<ServerFlags & ProxyFlags>(command, 'refuse', await applyFiles(command, nameServer))
     warnIfOpen(prepared.logger, prepared.flags)
     await serveProxy(prepared)
   })
@@ -81,29 +80,26 @@ function proxyOptions(): Option[] {
   ]
 }
 
-/** A name server's file gives its address with the keys that a broker's does. */
-function scopeOf(command: Command): ConfScope {
-  const isProxy = command.name() === 'mqproxy'
-  return { isForOneBroker: !isProxy, isForProxy: isProxy || command.getOptionValue('enableProxy') === true }
-}
-
 /** Reads the files that the flags name, and those that RocketMQ finds in its home. */
-async function applyFiles(command: Command, nameServer: string | undefined): Promise<void> {
+async function applyFiles(command: Command, nameServer: string | undefined): Promise<AppliedConf> {
+  const isForOneBroker = command.name() === 'mqbroker'
+  const isForProxy = !isForOneBroker || command.getOptionValue('enableProxy') === true
   const setIfPresent = (flag: string, path: string): void => {
     if (existsSync(inRocketMqHome(path))) command.setOptionValueWithSource(flag, inRocketMqHome(path), 'config')
   }
-  if (scopeOf(command).isForProxy && command.getOptionValue('proxyConfig') === undefined)
+  if (isForProxy && command.getOptionValue('proxyConfig') === undefined)
     setIfPresent('proxyConfig', 'conf/rmq-proxy.json')
   setIfPresent('homeAclFile', 'conf/plain_acl.yml')
-  await applyConf(command, scopeOf(command))
+  const conf = await applyConf(command, { isForOneBroker, isForProxy })
   if (command.getOptionValue('nameserver') === undefined)
     command.setOptionValueWithSource('nameserver', nameServerAddresses(nameServer?.trim() || undefined), 'config')
+  return conf
 }
 
 async function prepare<Flags extends ServerFlags>(
-  ...[command, withoutAdmin]: Parameters<typeof prepareServer>
+  ...[command, withoutAdmin, conf]: Parameters<typeof prepareServer>
 ): Promise<Prepared<Flags>> {
-  const prepared = await prepareServer<Flags>(command, withoutAdmin, scopeOf(command))
+  const prepared = await prepareServer<Flags>(command, withoutAdmin, conf)
   if (command.args.length > 0) {
     const words = command.args.map(quote).join(', ')
     prepared.logger.warn({}, `As in RocketMQ, these arguments have no effect: ${words}. Put keys in the file of -c.`)
@@ -112,7 +108,9 @@ async function prepare<Flags extends ServerFlags>(
 }
 
 async function runNameServer(_: unknown, command: Command): Promise<void> {
-  const { flags, rules, security, stop, logger } = await prepare<NameServerFlags>(command, 'refuse')
+  // A name server's file gives its address with the keys that a broker's does.
+  const conf = await applyConf(command, { isForOneBroker: true })
+  const { flags, rules, security, stop, logger } = await prepare<NameServerFlags>(command, 'refuse', conf)
   const { startNameServerNode } = await import('@skiffmq/cluster')
   // It opens no port for gRPC, since a proxy in the same container needs 8081.
   await closing(startNameServerNode({ ...flags, ...security, rules, logger }), ({ address }) => {
@@ -123,7 +121,7 @@ async function runNameServer(_: unknown, command: Command): Promise<void> {
 }
 
 async function runBroker(command: Command, nameServer: string | undefined, givenEnv: NodeJS.ProcessEnv): Promise<void> {
-  await applyFiles(command, nameServer)
+  const conf = await applyFiles(command, nameServer)
   const { brokerFolderIn, ownerOf } = await import('@skiffmq/cluster')
   const store = String(command.getOptionValue('data'))
   const folder = brokerFolderIn(store, 'always apart')
@@ -133,7 +131,8 @@ async function runBroker(command: Command, nameServer: string | undefined, given
     command.setOptionValueWithSource('name', (await ownerOf(folder)) || hostname(), 'config')
 
   type Flags = BrokerCommandFlags & ProxyFlags & { enableProxy?: boolean }
-  const prepared = await prepare<Flags>(command, command.getOptionValue('enableProxy') ? 'make a key' : 'sign nothing')
+  const withoutAdmin = command.getOptionValue('enableProxy') ? 'make a key' : 'sign nothing'
+  const prepared = await prepare<Flags>(command, withoutAdmin, conf)
   const { flags, stop } = prepared
   await serveBroker(prepared, folder, (address) => {
     const nameServers = nameServerAddresses(flags.nameserver).join(';')
