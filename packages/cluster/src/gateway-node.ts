@@ -15,7 +15,7 @@ import {
 import { silentLogger, systemClock, type Logger } from '@skiffmq/runtime'
 import { dispatcher, reachableAddress, type Dispatch, type Handlers } from '@skiffmq/remoting'
 import { DEFAULT_HOST, openPort, type RemotingCaller, type ServerSecurity, type Service } from '@skiffmq/server'
-import { gatewayAccess } from './access/security.ts'
+import { gatewayAccess } from './access/node-access.ts'
 
 export interface GatewayNodeOptions extends ServerSecurity {
   nameServer?: string | readonly string[] | undefined

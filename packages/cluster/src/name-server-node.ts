@@ -3,7 +3,7 @@ import type { Gateway } from '@skiffmq/gateway'
 import type { ControlledNameServer, Extension, NameServer, NameServerOptions } from '@skiffmq/nameserver'
 import type { ChaosSettings, RequirementNote } from '@skiffmq/protocol'
 import { silentLogger, systemClock } from '@skiffmq/runtime'
-import { nameServerAccess } from './access/security.ts'
+import { nameServerAccess } from './access/node-access.ts'
 import { loadGateway } from './gateway-node.ts'
 
 export interface NameServerNodeOptions extends Omit<NameServerOptions, 'extend' | 'isOpen' | 'startsOpen'> {
