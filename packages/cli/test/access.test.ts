@@ -2,6 +2,7 @@ import { Consumer, Producer } from '@skiffmq/client'
 import { closedAfterTest, scratchFolder } from '@skiffmq/runtime/testing'
 import { expect, test } from 'vitest'
 import { ACL, certificateIn, fileIn, ROOT_KEYS, SHOP_KEYS } from '../../cluster/test/access-files.ts'
+import { untilHttpIsLoaded } from '../../cluster/test/http-loaded.ts'
 import { warnIfOpen } from '../src/server-setup.ts'
 import { jsonLines, runCli, startServer } from './processes.ts'
 
@@ -11,7 +12,8 @@ test('a cluster with an ACL and a certificate serves those who sign, over TLS, a
   const folder = scratchFolder()
   const [own, other] = await Promise.all([certificateIn(folder), certificateIn(folder, 'other')])
   const flags = ['--acl', fileIn(folder, 'plain_acl.yml', ACL), '--tls-cert', own.certFile, '--tls-key', own.keyFile]
-  const { nameServer, stop } = await startServer(['up', '--port', '0', '--topic', 'orders', ...flags])
+  const { nameServer, brokers, stop } = await startServer(['up', '--port', '0', '--topic', 'orders', ...flags])
+  await untilHttpIsLoaded([nameServer, ...brokers.map(({ address }) => address)])
   const cli = (args, keys = SHOP_KEYS) => runCli([...args, '-n', nameServer], envOf(keys))
 
   const allowed = [['--tls-ca', own.certFile], ['--tls-ca', own.certFile, '--transport', 'http'], ['--tls-insecure']]

@@ -46,7 +46,8 @@ test('each process of a plain up loads only its own code, and no broker gets the
      note('.env', Object.keys(process.env))
      process.on('exit', () => note('.files', Object.keys(require.cache)))`,
   )
-  const env = { NODE_OPTIONS: `--require ${JSON.stringify(hook)}`, NODE_EXTRA_CA_CERTS: hook }
+  // In a shared temporary folder, `up` would load the store's code to remove what a killed process has left there.
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(hook)}`, NODE_EXTRA_CA_CERTS: hook, TMPDIR: folder }
   const { child, brokers, stop } = await startServer(['up', '--port', '0', '--brokers', '1'], { env })
   await stop('SIGTERM')
   const noted = ({ pid }, name) => readFileSync(join(folder, pid + name), 'utf8')
@@ -86,5 +87,6 @@ test("the README's example runs as written", async () => {
   const { code, stdout } = await run('module', example.replace('127.0.0.1:9876', nameServer[0]))
 
   expect([code, stdout]).toEqual([0, expect.stringMatching(/^SEND_OK broker-[ab]\n$/)])
-  expect(await messages('orders')).toHaveLength(1)
+  // A slow reply is hedged, and both brokers then have the message.
+  expect(new Set((await messages('orders')).map(({ messageId }) => messageId)).size).toBe(1)
 })

@@ -10,6 +10,7 @@ import { startOurBroker } from '../../conformance/test/servers.ts'
 import { rawClient } from '../../gateway/test/raw-client.ts'
 import { encodeFrame } from '../../protocol/test/encode-frame.ts'
 import { ACL, fileIn, ROOT_KEYS, SHOP_KEYS, WRONG_KEYS } from './access-files.ts'
+import { untilHttpIsLoaded } from './http-loaded.ts'
 
 const refused = (words) => ({ code: 16, message: expect.stringContaining(words) })
 
@@ -34,7 +35,8 @@ describe('over Remoting', () => {
   test.each(['tcp', 'http'])(
     'a %s producer may send where it has PUB, and is told why not elsewhere',
     async (transport) => {
-      const { cluster, open, logger } = await guardedCluster()
+      const { cluster, nameServer, broker, open, logger } = await guardedCluster()
+      if (transport === 'http') await untilHttpIsLoaded([nameServer, broker])
       const send = async (keys, topic) => (await open(Producer, keys, { transport })).send({ topic, body: 'x' })
       await send(SHOP_KEYS, 'orders')
       await expect(send(SHOP_KEYS, 'prices')).rejects.toThrow('"shop" needs PUB on the topic "prices"')
