@@ -164,7 +164,7 @@ export function javaHash(text: string): number {
 
 /** Returns the keys that a message was sent with. */
 export function sentKeysIn(encoded: string): string[] {
-  return propertyIn(encoded, Property.KEYS)?.split(' ') ?? []
+  return propertyIn(encoded, Property.KEYS)?.split(' ').filter(Boolean) ?? []
 }
 
 /** Returns the index keys of a message: its unique id, and each of its keys. */

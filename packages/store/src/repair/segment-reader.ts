@@ -29,6 +29,8 @@ export class SegmentReader {
   }
 
   entryAt(position: number): RawEntry | undefined {
+    // A file that does not exist has the size 0, and cannot be read.
+    if (position >= this.size) return undefined
     const entryBytes = this.#statedBytesAt(position)
     if (entryBytes === undefined) return undefined
     return readRawEntry(this.#bytesAt(position, entryBytes), this.baseOffset + position)

@@ -1,7 +1,7 @@
 // What only this replica had when its log diverged from the master's. `<n>.json` is the record of the n-th time, and each
 // `<n>-<offset>.entries` holds the log's bytes from that commit-log offset to the end of its segment. `<n>.recalled`
 // has the earlier messages whose recalls were among those bytes, since retention may take them from the log.
-import { integer, MiB, Property, propertyIn, type MessageRecord } from '@skiffmq/protocol'
+import { integer, MiB, Property, propertyIn, sentKeysIn, type MessageRecord } from '@skiffmq/protocol'
 import { counted, silentLogger, type Logger } from '@skiffmq/runtime'
 import * as v from 'valibot'
 import type { Disk } from '../disk/disk.ts'
@@ -29,7 +29,7 @@ const recordSchema = v.object({
   bytes: integer,
   /** This leaves the copies out. */
   messages: integer,
-  recalls: v.optional(integer, 0),
+  recalls: integer,
 })
 
 export interface SetAsideMessage {
@@ -83,7 +83,7 @@ function describe(entry: RawEntry): SetAsideMessage {
     queueOffset: wait ? undefined : record.queueOffset,
     commitLogOffset,
     id: propertyIn(properties, Property.UNIQUE_ID),
-    keys: propertyIn(properties, Property.KEYS)?.split(' ').filter(Boolean) ?? [],
+    keys: sentKeysIn(properties),
     wait,
     isCopy: false,
     record,
@@ -140,20 +140,24 @@ function keepRecalled(disk: Disk, { number, offset: fromOffset }: Cut): number {
   // Once there is a record, an interrupted start may have removed the log.
   const done = recordFile(disk, number).load(silentLogger)
   if (done) return done.recalls
-  // Retention moves a waiting message to the end of the log.
-  const movedFrom = new Map<number, number>()
+  // Retention moves a waiting message to the end of the log, and then removes the original.
+  const moved = new Set<number>()
+  const isShared = (offset: number): boolean => offset < fromOffset || moved.has(offset)
   let [count, bytes] = [0, 0]
   for (const raw of entriesOf(disk, number)) {
     const entry = decodeEntry(raw)
-    if (entry?.type === 'message' && entry.marks?.wait && entry.marks.replaces !== undefined)
-      movedFrom.set(raw.commitLogOffset, movedFrom.get(entry.marks.replaces) ?? entry.marks.replaces)
-    if (entry?.type !== 'settle' || !entry.isRecall) continue
-    const offset = movedFrom.get(entry.commitLogOffset) ?? entry.commitLogOffset
-    if (offset >= fromOffset) continue
-    const { path, segment, position } = placeOf(offset)
-    const recalled = new SegmentReader(disk, segment).entryAt(position)
+    if (entry?.type === 'message' && entry.marks?.wait && isShared(entry.marks.replaces ?? Infinity))
+      moved.add(raw.commitLogOffset)
+    if (entry?.type !== 'settle' || !entry.isRecall || !isShared(entry.commitLogOffset)) continue
+    const segment = segmentOf(entry.commitLogOffset)
+    const offset = Math.max(fromOffset, segment * SEGMENT_SPAN)
+    const file = moved.has(entry.commitLogOffset) ? { path: entriesPath(number, offset), offset } : undefined
+    const reader = new SegmentReader(disk, segment, file)
+    const position = entry.commitLogOffset - reader.baseOffset
+    const recalled = reader.entryAt(position)
+    // Retention may have removed the message since its recall.
     if (!recalled) continue
-    disk.write(recalledPath(number), bytes, disk.read(path, position, recalled.entryBytes))
+    disk.write(recalledPath(number), bytes, disk.read(reader.path, position, recalled.entryBytes))
     bytes += recalled.entryBytes
     count++
   }

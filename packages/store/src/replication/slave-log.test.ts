@@ -206,3 +206,26 @@ test.each([false, true])(
     expect(step).toBeGreaterThan(20)
   },
 )
+
+test.each([
+  ['before', ['recalled']],
+  ['after', []],
+])('an old master starts though retention removed the segment of a message %s its recall', async (when, reported) => {
+  const { master: old, slave: promoted } = await pair({ retention: { ageMs: Infinity, bytes: 1 } })
+  await send(old, 'recalled', { wait: { kind: 'delay', dueAtMs: 1 } })
+  await send(old, 'x'.repeat(500))
+  promoted.catchUp(old)
+  const retain = async () => {
+    await old.clock.advance(5000)
+    await expect.poll(() => old.disk.list('log')).not.toContain('0000000001.log')
+  }
+  if (when === 'before') await retain()
+  const [{ commitLogOffset }] = old.store.waiting.all()
+  await old.store.changeState({ type: 'settle', commitLogOffset, isRecall: true })
+  if (when === 'after') await retain()
+  await old.store.close()
+
+  old.open({ isSlave: true }).catchUp(promoted.open({ isSlave: false }))
+  expect(stateOf(old.store)).toEqual(stateOf(promoted.store))
+  expect([...readUndoneRecalls(old.disk, { number: 1 })].map(({ record }) => `${record.body}`)).toEqual(reported)
+})
