@@ -1,7 +1,7 @@
 import type { Connection } from '@skiffmq/remoting'
 import { groupQueueKey, decodeRecord, type GroupQueue } from '@skiffmq/store'
 import type { Selector } from '../groups/deliveries.ts'
-import type { ConsumeResult, ConsumeResults } from '../groups/consume-results.ts'
+import type { Commit, ConsumeResult, ConsumeResults } from '../groups/consume-results.ts'
 import type { LostCommits } from './lost-commits.ts'
 import { PullReader, type PullReaderParts } from './pull-reader.ts'
 
@@ -30,8 +30,11 @@ export class PullFaults {
     this.#parts = parts
   }
 
-  /** Call this when a pull arrives. */
-  onPull(queue: GroupQueue, connection: Connection, offset: number): PullId {
+  /** Call this when a pull arrives. It first applies the commit that has come with the pull, if there is one. */
+  begin(queue: GroupQueue, connection: Connection, offset: number, commitOffset: number | undefined): PullId {
+    // A commit that cannot be written takes effect all the same, and the next checkpoint saves it.
+    if (commitOffset !== undefined)
+      this.#commit({ kind: 'commit', queue, offset: commitOffset, connection, isOneWay: false })?.catch(() => undefined)
     const serial = ++this.#pulls
     this.#parts.lostCommits.onPull(queue, offset)
     this.#readerFor(queue, connection)?.follow(serial, offset, true)
@@ -50,14 +53,11 @@ export class PullFaults {
 
   /** Takes the place of `ConsumeResults.apply` for consumers that pull. */
   apply(result: ConsumeResult): Promise<void> | undefined {
-    const { members, withheld, results, lostCommits } = this.#parts
+    const { members, results } = this.#parts
     if (result.kind !== 'commit') return results.apply(result)
-    const { queue, connection, isOneWay, isInPull } = result
     // A tool is no member, and waits for its answer. A consumer that has reconnected may not be a member again yet.
-    if (!isOneWay && !isInPull && !members.consumeTypeOf(queue.group, connection)) return results.apply(result)
-    if (withheld.mayHaveSkipped(queue, connection)) return undefined
-    const reader = this.#readersOf(queue)?.get(connection)
-    return reader ? reader.commit(result) : lostCommits.commit(result)
+    const isTool = !result.isOneWay && !members.consumeTypeOf(result.queue.group, result.connection)
+    return isTool ? results.apply(result) : this.#commit(result)
   }
 
   /** Returns the first offset whose duplicate is still to be handled, or Infinity. */
@@ -78,6 +78,14 @@ export class PullFaults {
         ? { records: [], nextOffset: offset }
         : read,
     suspend: () => undefined,
+  }
+
+  #commit(commit: Commit): Promise<void> | undefined {
+    const { withheld, lostCommits } = this.#parts
+    const { queue, connection } = commit
+    if (withheld.mayHaveSkipped(queue, connection)) return undefined
+    const reader = this.#readersOf(queue)?.get(connection)
+    return reader ? reader.commit(commit) : lostCommits.commit(commit)
   }
 
   #readersOf(queue: GroupQueue): Map<Connection, PullReader> | undefined {

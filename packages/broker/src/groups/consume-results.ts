@@ -37,7 +37,6 @@ export interface Commit {
   connection: Connection
   fingerprint?: string | undefined
   isOneWay: boolean
-  isInPull?: boolean
 }
 
 /** A consumer that pulls has failed on the message at this commit-log offset. */

@@ -21,7 +21,7 @@ import type { QueueLocks } from '../groups/locks.ts'
 import { heartbeatKey, type LongPolls } from '../groups/long-polls.ts'
 import type { Members } from '../groups/members.ts'
 import { provideRetryTopic } from '../groups/retries.ts'
-import { reportFilter } from '../pull/reliance.ts'
+import { reportFilter } from '../pull/pull-filter.ts'
 import type { Registrar } from '../registration/registrar.ts'
 import type { Topics } from '../topics/topics.ts'
 

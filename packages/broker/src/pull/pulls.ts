@@ -1,31 +1,19 @@
-import {
-  ALL_TAGS,
-  isSystemGroup,
-  KiB,
-  MASTER_ID,
-  PullFlag,
-  quote,
-  Refusal,
-  ResponseCode,
-  versionInMs,
-  type Rules,
-} from '@skiffmq/protocol'
-import type { Connection } from '@skiffmq/remoting'
+import { isSystemGroup, KiB, MASTER_ID, PullFlag, Refusal } from '@skiffmq/protocol'
 import type { Clock, Responder } from '@skiffmq/runtime'
 import type { RemotingCaller } from '@skiffmq/server'
 import { joinRecords, type Filter, type GroupQueue, type Store } from '@skiffmq/store'
-import type { FaultyRead, PullFaults, PullId } from '../delivery-faults/pull-faults.ts'
-import type { Events, Fetch } from '../events.ts'
-import { checkMayFilter, withRightsCheck, type FilterExpression, type Filters } from '../filter/filter.ts'
-import type { Deliveries } from '../groups/deliveries.ts'
+import type { PullFaults, PullId } from '../delivery-faults/pull-faults.ts'
+import type { Fetch } from '../events.ts'
+import { withRightsCheck } from '../filter/filter.ts'
+import type { Deliveries, Selector } from '../groups/deliveries.ts'
+import { fingerprintAt } from '../groups/fingerprints.ts'
 import type { Groups } from '../groups/groups.ts'
 import type { QueueLocks } from '../groups/locks.ts'
 import { heartbeatKey, queueKey, type LongPolls } from '../groups/long-polls.ts'
 import type { Members } from '../groups/members.ts'
-import { fingerprintAt } from '../groups/fingerprints.ts'
 import type { Topics } from '../topics/topics.ts'
 import { emptyReply, type Moves, type PullReply, type PullRequest } from './moves.ts'
-import { reportFilter } from './reliance.ts'
+import { chooseFilter, type PullFilterParts } from './pull-filter.ts'
 import { ReplyBuffers } from './reply-buffers.ts'
 import type { SlaveReads } from './slave-reads.ts'
 
@@ -40,22 +28,18 @@ interface Pulled extends PullReply {
   buffer?: Buffer | undefined
 }
 
-interface Parts {
-  name: string
-  rules: Rules
+type Parts = PullFilterParts & {
   store: Pick<Store, 'offsets' | 'isTrimmed' | 'lookup'>
   topics: Pick<Topics, 'getReadable'>
-  groups: Pick<Groups, 'find' | 'getOrCreate' | 'subscriptionsOf' | 'checkMayConsume'>
-  members: Pick<Members, 'find' | 'isBroadcast' | 'subscriptionOf'>
+  groups: Pick<Groups, 'find' | 'getOrCreate' | 'checkMayConsume'>
+  members: Pick<Members, 'isBroadcast'>
   moves: Moves
   /** Only a slave has this. */
   slaveReads: Pick<SlaveReads, 'admit' | 'replyAhead' | 'finish'> | undefined
   locks: Pick<QueueLocks, 'recordPull'>
-  filters: Filters
   deliveries: Pick<Deliveries, 'deliver'>
-  pullFaults: Pick<PullFaults, 'apply' | 'onPull' | 'prepare'>
+  pullFaults: Pick<PullFaults, 'begin' | 'prepare'>
   longPolls: Pick<LongPolls, 'wait'>
-  events: Events
   clock: Pick<Clock, 'nowMs'>
 }
 
@@ -80,19 +64,16 @@ export class Pulls {
 
   async #pull(request: PullRequest, caller: RemotingCaller): Promise<Pulled> {
     const { rules, store, groups, moves, slaveReads, locks, pullFaults, events } = this.#parts
-    const { consumerGroup: group, topic, queueId, queueOffset, commitOffset: offset } = request
+    const { consumerGroup: group, topic, queueId, queueOffset, commitOffset } = request
     const { connection } = caller
     const queue = { group, topic, queueId }
     slaveReads?.admit(request)
     this.#checkAllowed(queue, request)
     locks.recordPull(queue, connection)
     events.emit('pulling', queue, queueOffset, connection)
-    // A commit that cannot be written takes effect all the same, and the next checkpoint saves it. A slave ignores it.
-    if (request.sysFlag & PullFlag.COMMIT && !slaveReads)
-      pullFaults
-        .apply({ kind: 'commit', queue, offset, connection, isOneWay: false, isInPull: true })
-        ?.catch(() => undefined)
-    const id = pullFaults.onPull(queue, connection, queueOffset)
+    // A slave ignores the commit that comes with a pull.
+    const commits = request.sysFlag & PullFlag.COMMIT && !slaveReads
+    const id = pullFaults.begin(queue, connection, queueOffset, commits ? commitOffset : undefined)
 
     const pulled = moves.checkNewPull(queue, request, connection) ?? (await this.#longPoll(queue, request, caller, id))
     if (rules.slaveReadEnable) pulled.suggestWhichBrokerId = groups.find(group)?.brokerId ?? MASTER_ID
@@ -111,7 +92,7 @@ export class Pulls {
   }
 
   async #longPoll(queue: GroupQueue, request: PullRequest, caller: RemotingCaller, id: PullId): Promise<Pulled> {
-    const { moves, pullFaults, longPolls, events, clock } = this.#parts
+    const { moves, pullFaults, longPolls, clock } = this.#parts
     const { group, topic, queueId } = queue
     const { connection, permit } = caller
     const maySuspend = (request.sysFlag & PullFlag.SUSPEND) !== 0
@@ -123,23 +104,17 @@ export class Pulls {
       const faulty = preparing && (await preparing)
       const moved = moves.checkRead(queue, request, connection)
       if (moved) return moved
-      const expression = this.#findExpression(request)
-      if (expression instanceof Refusal) {
+      const fetch = chooseFilter(this.#parts, request, connection)
+      if (fetch instanceof Refusal) {
         heartbeatDeadlineMs ??= clock.nowMs() + (maySuspend ? HEARTBEAT_WAIT_MS : 0)
         if (await longPolls.wait([heartbeatKey(group)], group, heartbeatDeadlineMs - clock.nowMs())) continue
-        throw expression
+        throw fetch
       }
-      const filter = this.#filterOf(expression, request)
-      reportFilter(events, group, expression)
-      const fetch = {
-        connection,
-        filter,
-        expression: expression.subString,
-        ownTags: this.#ownTags(request, connection),
-      }
-      const pulled = this.#read(queue, request, withRightsCheck(permit, topic, filter), fetch, faulty)
+      const pulled = this.#read(queue, request, withRightsCheck(permit, topic, fetch.filter), fetch, faulty)
       moves.recordRead(queue, request, connection, pulled.nextBeginOffset)
       if (pulled.status !== 'NO_NEW_MSG') return pulled
+      // A consumer that saw the messages which a fault holds back would ask for them again without waiting.
+      if (faulty) pulled.maxOffset = Math.min(pulled.maxOffset, request.queueOffset)
       const leftMs: number = mayWait ? deadlineMs - clock.nowMs() : 0
       const waiting =
         faulty?.suspend(leftMs) ?? (leftMs > 0 && longPolls.wait([queueKey(topic, queueId)], group, leftMs))
@@ -154,7 +129,7 @@ export class Pulls {
     request: PullRequest,
     filter: Filter | undefined,
     fetch: Fetch,
-    faulty: FaultyRead | undefined,
+    selector: Selector | undefined,
   ): Pulled {
     const { rules, store, topics, slaveReads, deliveries } = this.#parts
     const { queueOffset: offset, maxMsgNums, maxMsgBytes = 0 } = request
@@ -181,7 +156,7 @@ export class Pulls {
       isReplyEmpty: true,
       filter,
       fetch,
-      selector: faulty,
+      selector,
     })
     const status = records.length > 0 ? 'FOUND' : nextOffset > offset ? 'NO_MATCHED_MSG' : 'NO_NEW_MSG'
     return {
@@ -189,63 +164,9 @@ export class Pulls {
       records: joinRecords(records),
       nextBeginOffset: nextOffset,
       minOffset,
-      // A consumer that saw the messages which a fault holds back would ask for them again without waiting.
-      maxOffset: faulty && status === 'NO_NEW_MSG' ? offset : maxOffset,
+      maxOffset,
       suggestWhichBrokerId: 0,
       buffer,
     }
-  }
-
-  #filterOf(expression: FilterExpression, { sysFlag }: PullRequest): Filter | undefined {
-    const { rules, filters } = this.#parts
-    checkMayFilter(rules, expression)
-    const { codeSet } = expression
-    if (!rules.forgivingPulls && codeSet?.length) return { acceptsTagHash: (hash) => codeSet.includes(hash) }
-    try {
-      return filters.get(expression)
-    } catch (error) {
-      if (sysFlag & PullFlag.SUBSCRIPTION || !(error instanceof Refusal)) throw error
-      // RocketMQ drops a heartbeat's filter if it cannot parse it, and then reports it as missing.
-      throw new Refusal(ResponseCode.FILTER_DATA_NOT_EXIST, error.message)
-    }
-  }
-
-  /** A client compares the tags again with its own subscription, which may differ from its group's. */
-  #ownTags(request: PullRequest, connection: Connection): string | undefined {
-    const { consumerGroup: group, topic, sysFlag, expressionType, subscription } = request
-    if (sysFlag & PullFlag.SUBSCRIPTION) return expressionType === 'SQL92' ? undefined : subscription
-    const own = this.#parts.members.subscriptionOf(group, topic, connection)
-    return own?.expressionType === 'TAG' ? own.subString : undefined
-  }
-
-  /** Takes the filter from the pull, or else from the group's subscriptions. Returns a refusal if it has none. */
-  #findExpression(request: PullRequest): FilterExpression | Refusal {
-    const { name, rules, groups, members } = this.#parts
-    const { consumerGroup: group, topic, sysFlag, expressionType, subscription } = request
-    // Tools are let through, so that the console and `dlq` still work.
-    if (rules.rejectPullConsumerEnable && !members.find(group) && !isSystemGroup(group)) {
-      const remedy = 'Use a push consumer, or set rejectPullConsumerEnable=false.'
-      return new Refusal(ResponseCode.SUBSCRIPTION_NOT_EXIST, `${quote(group)} has no push consumer. ${remedy}`)
-    }
-    // Some clients send the type as an empty string.
-    if (sysFlag & PullFlag.SUBSCRIPTION)
-      return { expressionType: expressionType?.length ? expressionType : 'TAG', subString: subscription ?? ALL_TAGS }
-
-    const live = members.find(group)
-    const known = live?.subscriptions.get(topic)
-    if (known && known.subVersion < versionInMs(request.subVersion)) {
-      // Java 5 raises the version at a rebalance, and its heartbeat may follow 30 s later. The old tags could hide
-      // messages that it wants. It checks tags itself, so it can be given every message meanwhile.
-      if (expressionType === 'TAG' && rules.forgivingPulls) return { expressionType, subString: ALL_TAGS }
-      const remark = `${name} has an older subscription of ${group} to ${quote(topic)}. Send a heartbeat.`
-      return new Refusal(ResponseCode.SUBSCRIPTION_NOT_LATEST, remark)
-    }
-    const remedy = 'Send a heartbeat, and give every member of the group the same subscriptions.'
-    const saved = live || !rules.forgivingPulls ? [] : groups.subscriptionsOf(group)
-    return (
-      known ??
-      saved.find((each) => each.topic === topic) ??
-      new Refusal(ResponseCode.SUBSCRIPTION_NOT_EXIST, `${group} does not subscribe to ${quote(topic)}. ${remedy}`)
-    )
   }
 }
