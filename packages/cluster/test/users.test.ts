@@ -8,6 +8,7 @@ import { commands, encodeRegistration } from '@skiffmq/protocol'
 import { closedAfterTest, recordingLogger, scratchFolder } from '@skiffmq/runtime/testing'
 import { describe, expect, test, vi } from 'vitest'
 import { startOurBroker } from '../../conformance/test/servers.ts'
+import { LocalDisk, salvage, survey } from '../../store/src/index.ts'
 import { command } from '../../protocol/src/wire/command.ts'
 import { text } from '../../protocol/src/wire/fields.ts'
 import { ACL, fileIn, ROOT_KEYS, SHOP_KEYS, USERS_CONF } from './access-files.ts'
@@ -160,6 +161,23 @@ test('a whitelist can name a gRPC request', async () => {
 })
 
 describe('the users of a broker', () => {
+  test('can be read by nobody else in the folder of a slave, or in a salvaged copy', async () => {
+    const data = scratchFolder()
+    const { addShop, cluster } = await clusterWithUsers({ data, replicas: 1 })
+    await addShop(allow('Topic:orders', ['Pub']))
+    await expect
+      .poll(() => readFileSync(join(data, 'broker-a-1/config/users.json'), 'utf8'))
+      .toContain('secret-of-shop')
+    await cluster.close()
+    const [from, to] = ['broker-a', 'saved'].map((name) => closedAfterTest(new LocalDisk(join(data, name))))
+    await salvage(from, survey(from), to)
+
+    const files = readdirSync(data, { recursive: true }).filter((path) => statSync(join(data, path)).isFile())
+    const holders = files.filter((path) => readFileSync(join(data, path), 'utf8').includes('secret-of'))
+    for (const name of ['broker-a', 'broker-a-1', 'saved']) expect(holders).toContain(`${name}/config/users.json`)
+    expect(holders.filter((path) => (statSync(join(data, path)).mode & 0o777) !== 0o600)).toEqual([])
+  })
+
   test('outlast a restart, in files that only their owner can read', async () => {
     const data = scratchFolder()
     const first = await clusterWithUsers({ data })

@@ -4,7 +4,7 @@ import type { Logger } from '@skiffmq/runtime'
 import { decodeText } from '@skiffmq/runtime/text'
 import type { Disk } from './disk.ts'
 
-const OWNER_ONLY = 0o600
+export const OWNER_ONLY = 0o600
 
 interface StateFileOptions {
   /** This turns the text of a file that people edit into strict JSON. */

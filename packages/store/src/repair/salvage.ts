@@ -3,6 +3,7 @@ import { MiB, NO_BYTES, type RecordPlace } from '@skiffmq/protocol'
 import { silentLogger } from '@skiffmq/runtime'
 import type { Disk } from '../disk/disk.ts'
 import { isSalvaged, readFormat, writeFormat, type Format, type SalvagedRange } from '../disk/format.ts'
+import { OWNER_ONLY } from '../disk/state-file.ts'
 import {
   decodeRecord,
   encodePadding,
@@ -150,7 +151,8 @@ export async function salvage(from: Disk, { findings, stretches }: Survey, to: D
   const present = [...configs, ...setAside, ...listSegments(from).map(segmentPath)]
   const paths = new Set([...present, ...findings.map(({ path }) => path)])
 
-  for (const path of paths) copy(from, path, to)
+  // The configuration may hold passwords.
+  for (const path of paths) copy(from, path, to, configs.includes(path) ? OWNER_ONLY : undefined)
   for (const { path, position, bytes } of findings.filter((finding) => finding.bytes > 0)) {
     if (position + bytes === to.size(path)) to.truncate(path, position)
     else pad(to, path, position, position + bytes)
@@ -169,8 +171,8 @@ export async function salvage(from: Disk, { findings, stretches }: Survey, to: D
   await recover(to, silentLogger, SEGMENT_BYTES, { isSlave: copied !== undefined }).checkpoints.save()
 }
 
-function copy(from: Disk, path: string, to: Disk): void {
-  to.write(path, 0, NO_BYTES)
+function copy(from: Disk, path: string, to: Disk, mode: number | undefined): void {
+  to.write(path, 0, NO_BYTES, mode)
   const size = from.size(path) ?? 0
   for (let position = 0; position < size; position += STEP_BYTES)
     to.write(path, position, from.read(path, position, STEP_BYTES))
