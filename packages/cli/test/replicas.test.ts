@@ -28,7 +28,7 @@ test('status and fault list show slaves, their lag, and what was set aside', asy
   expect(await printed('status')).toMatch(/master is killed\nbroker-a's slave 1 +\S+ +up, lag unknown$/m)
 })
 
-test('a promotion, fault list and store set-aside name a recall that was undone', async () => {
+test('a promotion, fault list and store set-aside name a recall and a reset that were undone', async () => {
   const data = scratchFolder()
   const cluster = closedAfterTest(await startCluster({ brokers: 1, replicas: 1, topics: ['orders'], data }))
   const { nameServer } = cluster
@@ -40,13 +40,20 @@ test('a promotion, fault list and store set-aside name a recall that was undone'
   await broker.heal()
   await broker.replica(1).stall()
   const recallHandle = writeRecallHandle({ topic, brokerName: 'broker-a', dueAtMs, messageId })
-  await remoting((await broker.state()).address).call('recall', { topic, recallHandle })
+  const { call } = remoting((await broker.state()).address)
+  await call('recall', { topic, recallHandle })
+  await call('commitOffset', { consumerGroup: 'billing', topic, queueId: 1, commitOffset: 0 })
+  await call('resetOffsets', { group: 'billing', topic, queueId: 1, offset: 0, timestamp: 0, isForce: true })
 
   const listing = `the recall of 1 message, which the master delivers when due:\nTOPIC +ID +KEYS\norders +${messageId} +o-1\n`
-  expect(await printed('fault replica promote broker-a 1')).toMatch(new RegExp(`The promotion has undone ${listing}`))
-  expect(await printed('fault list')).toMatch(new RegExp(`Only broker-a's slave 1 had ${listing}`))
+  const resets = '1 offset reset, which you may want to repeat:\nGROUP +TOPIC +QUEUE +OFFSET\nbilling +orders +1 +0\n'
+  const report = (subject) => new RegExp(`${subject} ${listing}${subject} ${resets}`)
+  expect(await printed('fault replica promote broker-a 1')).toMatch(report('The promotion has undone'))
+  expect(await printed('fault list')).toMatch(report("Only broker-a's slave 1 had"))
   const setAside = (...flags) => runCli(['store', 'set-aside', join(data, 'broker-a'), ...flags])
-  const line = expect.stringMatching(/The master lacks the recall of: .*o-1/)
+  const line = expect.stringMatching(
+    /The master lacks the recall of: .*o-1.*\n.*reset of billing to: orders queue 1 offset 0/,
+  )
   expect(await setAside()).toMatchObject({ code: 0, stdout: line })
   expect(await setAside('--json')).toMatchObject({ code: 0, stdout: '', stderr: line })
 })

@@ -17,6 +17,7 @@ export type {
   SendFault,
   SetAside,
   StoredMessage,
+  UndoneReset,
   WaitingMessage,
 } from '@skiffmq/protocol'
 export type {

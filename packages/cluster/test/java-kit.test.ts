@@ -17,6 +17,7 @@ import {
   ResponseCode,
   SEND_FAULTS,
   setAsideSchema,
+  undoneResetSchema,
   WAIT_REASONS,
   waitingFilterEntries,
   waitingPageSchema,
@@ -110,6 +111,7 @@ test.each([
   [['SetAside'], setAsideSchema],
   [['Promotion'], promotionSchema],
   [['LostMessage'], lostMessageSchema],
+  [['UndoneReset'], undoneResetSchema],
   [['GroupState'], clusterStateSchema.entries.groups.wrapped.item],
 ])('%j reads every member of its answer', (names, schema) => {
   const source = names.map((name) => java(name)).join()

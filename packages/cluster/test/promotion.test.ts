@@ -325,6 +325,30 @@ describe('what a slave had not copied', () => {
     expect(await events('recalled')).toEqual(['waiting', 'recall-undone', 'stored'])
   })
 
+  test('the last reset of an offset is reported as undone, and a commit is not', async () => {
+    const logger = recordingLogger()
+    const { cluster, a, slave, send } = await pair({ logger })
+    for (const key of ['first', 'second']) await send(key)
+    const { call } = remoting((await a.state()).address)
+    const queue = { topic: 'orders', queueId: 0 }
+    await call('commitOffset', { ...queue, consumerGroup: 'billing', commitOffset: 2 })
+    await a.heal()
+    await slave.stall()
+    await call('commitOffset', { ...queue, consumerGroup: 'audit', commitOffset: 1 })
+    for (const offset of [0, 1])
+      await call('resetOffsets', { ...queue, group: 'billing', offset, timestamp: 0, isForce: true })
+
+    const losses = { count: 0, messages: [], undoneResets: [{ ...queue, group: 'billing', offset: 1 }] }
+    expect(await slave.promote()).toEqual({ isComplete: true, ...losses })
+    expect(JSON.stringify(logger.lines)).toContain('0 messages and 1 offset reset that the master does not have')
+    await slave.restart()
+    expect((await a.state()).setAside).toMatchObject([losses])
+    const asked = { ...queue, consumerGroup: 'billing' }
+    expect(await remoting((await a.state()).address).call('getGroupOffset', asked)).toMatchObject({ offset: 2 })
+    await cluster.reset()
+    expect((await a.state()).setAside).toEqual([])
+  })
+
   test('the deletion of a topic and a group comes from the name server', async () => {
     const { cluster, a, slave, send, bodies } = await pair({ replication: 'sync' })
     const admin = closedAfterTest(await Admin.connect({ nameServer: cluster.nameServer }))

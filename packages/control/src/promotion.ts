@@ -71,15 +71,18 @@ export async function promote(parts: Parts, order: Order): Promise<Promotion> {
       const losses = setAside.filter((one) => one.term >= term && !earlier.has(`${each} ${one.path}`))
       const count = losses.reduce((sum, one) => sum + one.count, 0)
       const undoneRecalls = losses.flatMap((one) => one.undoneRecalls ?? [])
+      const undoneResets = losses.flatMap((one) => one.undoneResets ?? [])
       return {
         isComplete: wasRunning && link?.copying === true,
         count,
         messages: losses.flatMap(({ messages }) => messages),
         ...(undoneRecalls.length > 0 && { undoneRecalls }),
+        ...(undoneResets.length > 0 && { undoneResets }),
       }
     }),
   )
-  const sizeOf = ({ count, undoneRecalls = [] }: Promotion): number => count + undoneRecalls.length
+  const sizeOf = ({ count, undoneRecalls = [], undoneResets = [] }: Promotion): number =>
+    count + undoneRecalls.length + undoneResets.length
   return reports.sort((a, b) => sizeOf(b) - sizeOf(a))[0] ?? { isComplete: false, count: 0, messages: [] }
 }
 

@@ -79,7 +79,7 @@ export class Replicas {
     })
     const setAside = [master, ...slaves]
       .flatMap(({ id, setAside: own = [] }) =>
-        own.map(({ at, path, bytes, count, messages, undoneRecalls }) => ({
+        own.map(({ at, path, bytes, count, messages, undoneRecalls, undoneResets }) => ({
           replica: id,
           at,
           path,
@@ -87,6 +87,7 @@ export class Replicas {
           count,
           messages,
           undoneRecalls,
+          undoneResets,
         })),
       )
       .sort((a, b) => a.at - b.at)

@@ -11,6 +11,7 @@ export {
   listSetAside,
   readSetAside,
   readUndoneRecalls,
+  readUndoneResets,
   type SetAsideRecord,
   type SetAsideMessage,
 } from './repair/set-aside.ts'

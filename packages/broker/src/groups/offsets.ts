@@ -193,8 +193,9 @@ export class Offsets {
       if (!rules.admitsUnknownGroups || !groups.refusalIfUnknown(group)) groups.getOrCreate(group)
       this.#parts.events.emit('firstOffset', queue, offset)
     }
+    const isNewReset = pulledPast === undefined ? isReset : undefined
     return store
-      .changeState({ type: 'commit', group, topic, queueId, offset, isReset, pulledPast })
+      .changeState({ type: 'commit', group, topic, queueId, offset, isReset, isNewReset, pulledPast })
       .catch((error: unknown) => this.#throwNotSaved(error))
   }
 

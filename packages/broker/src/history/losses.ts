@@ -12,6 +12,7 @@ import {
   nextTurn,
   readSetAside,
   readUndoneRecalls,
+  readUndoneResets,
   StateFile,
   type Disk,
   type SetAsideMessage,
@@ -49,22 +50,23 @@ export class Losses {
   /** The oldest is first. The newest has the first claim on the room for messages. */
   report(): OwnSetAside[] {
     let bytesLeft = LISTED_BYTES_MAX
+    const fits = (item: object): boolean => (bytesLeft -= Buffer.byteLength(JSON.stringify(item))) >= 0
     function list(all: Iterable<SetAsideMessage>): LostMessage[] {
       const messages: LostMessage[] = []
       for (const { topic, id = '', keys, queueId, queueOffset, isCopy } of all) {
         if (isCopy) continue
         const message = { topic, id, keys, queueId, queueOffset }
-        bytesLeft -= Buffer.byteLength(JSON.stringify(message))
-        if (bytesLeft < 0) break
+        if (!fits(message)) break
         messages.push(message)
       }
       return messages
     }
     const describe = (record: SetAsideRecord): OwnSetAside => {
-      const { number, term, atMs: at, bytes, messages: count, recalls } = record
+      const { number, term, atMs: at, bytes, messages: count, recalls, resets } = record
+      const undoneResets = resets > 0 ? readUndoneResets(this.#parts.disk, record).filter(fits) : undefined
       const undoneRecalls = recalls > 0 ? list(readUndoneRecalls(this.#parts.disk, record)) : undefined
       const messages = list(readSetAside(this.#parts.disk, record))
-      return { term, at, path: `set-aside/${number}.json`, bytes, count, messages, undoneRecalls }
+      return { term, at, path: `set-aside/${number}.json`, bytes, count, messages, undoneRecalls, undoneResets }
     }
     return (this.#report ??= this.#records.toReversed().map(describe).reverse())
   }

@@ -29,6 +29,7 @@ import {
   type GroupFaultState,
   type GroupState,
   type LostMessage,
+  type UndoneReset,
   type NameServerAction,
   type Promotion,
   type SlaveControl,
@@ -42,7 +43,7 @@ import { addOptions, parserFor, retryDelays } from '../flags.ts'
 import { closing } from '../lifetime.ts'
 import { printJson, printLine, printNote, printTable, UsageError } from '../output.ts'
 
-const LOST_MESSAGES_SHOWN = 20
+const LOSSES_SHOWN = 20
 
 const numberOrText = (text: string): number | string => (/^\d+$/.test(text) ? Number(text) : text)
 
@@ -174,11 +175,12 @@ async function runOnSlave(flags: ClientFlags, name: string, idText: string, cont
   if (state.promotion && !flags.json) printLosses(state.promotion)
 }
 
-function printLosses({ isComplete, count, messages, undoneRecalls }: Promotion): void {
+function printLosses({ isComplete, count, messages, undoneRecalls, undoneResets }: Promotion): void {
   if (!isComplete) printLine('The old master is down. Once it is back, fault list shows what only it had.')
   else printLine(`The promotion lost ${counted(count, 'message')}.`)
   printLost(count, messages)
   printUndoneRecalls('The promotion has undone', undoneRecalls)
+  printUndoneResets('The promotion has undone', undoneResets)
 }
 
 function printSetAside({ name, setAside }: BrokerState): void {
@@ -186,8 +188,11 @@ function printSetAside({ name, setAside }: BrokerState): void {
     printLine(`${replicaName(name, replica)} has set ${counted(count, 'message')} aside, in ${path}:`)
     printLost(count, messages)
   }
-  for (const { replica, undoneRecalls } of setAside)
-    printUndoneRecalls(`Only ${replicaName(name, replica)} had`, undoneRecalls)
+  for (const { replica, undoneRecalls, undoneResets } of setAside) {
+    const subject = `Only ${replicaName(name, replica)} had`
+    printUndoneRecalls(subject, undoneRecalls)
+    printUndoneResets(subject, undoneResets)
+  }
 }
 
 function printUndoneRecalls(subject: string, messages: LostMessage[] = []): void {
@@ -196,9 +201,21 @@ function printUndoneRecalls(subject: string, messages: LostMessage[] = []): void
   printLost(messages.length, messages)
 }
 
+function printUndoneResets(subject: string, resets: UndoneReset[] = []): void {
+  if (resets.length === 0) return
+  printLine(`${subject} ${counted(resets.length, 'offset reset')}, which you may want to repeat:`)
+  const rows = resets.map(({ group, topic, queueId, offset }) => [group, topic, String(queueId), String(offset)])
+  printFirstRows(['GROUP', 'TOPIC', 'QUEUE', 'OFFSET'], rows, rows.length)
+}
+
 function printLost(count: number, messages: LostMessage[]): void {
-  const rows = messages.slice(0, LOST_MESSAGES_SHOWN).map(({ topic, id, keys }) => [topic, id, keys.join(' ')])
-  if (rows.length > 0) printTable(['TOPIC', 'ID', 'KEYS'], rows)
+  const rows = messages.map(({ topic, id, keys }) => [topic, id, keys.join(' ')])
+  printFirstRows(['TOPIC', 'ID', 'KEYS'], rows, count)
+}
+
+function printFirstRows(headings: string[], all: string[][], count: number): void {
+  const rows = all.slice(0, LOSSES_SHOWN)
+  if (rows.length > 0) printTable(headings, rows)
   if (count > rows.length)
     printLine(`For the other ${count - rows.length}, run skiffmq store set-aside on the replica's folder.`)
 }

@@ -47,7 +47,7 @@ function checkIsBrokerFolder(folder: string): void {
 /** It takes no lock, since a running broker does not change what it has set aside. */
 async function printSetAside(folder: string, { json }: Flags): Promise<void> {
   checkIsBrokerFolder(folder)
-  const { listSetAside, LocalDisk, readSetAside, readUndoneRecalls } = await import('@skiffmq/store')
+  const { listSetAside, LocalDisk, readSetAside, readUndoneRecalls, readUndoneResets } = await import('@skiffmq/store')
   const disk = new LocalDisk(folder, { readOnly: true })
   try {
     const records = listSetAside(disk)
@@ -61,11 +61,11 @@ async function printSetAside(folder: string, { json }: Flags): Promise<void> {
         if (!(await printWithBackpressure(`${printable(line)}\n`))) return
       }
       // These are not to be sent again, so they stay out of the JSON.
-      for (const message of readUndoneRecalls(disk, setAside)) {
-        const line = printable(`The master lacks the recall of: ${toLine(message)}`)
-        if (json) printNote(line)
-        else printLine(line)
-      }
+      const print = json ? printNote : printLine
+      for (const message of readUndoneRecalls(disk, setAside))
+        print(printable(`The master lacks the recall of: ${toLine(message)}`))
+      for (const { group, topic, queueId, offset } of readUndoneResets(disk, setAside))
+        print(printable(`The master lacks the reset of ${group} to: ${topic} queue ${queueId} offset ${offset}`))
     }
   } finally {
     disk.close()

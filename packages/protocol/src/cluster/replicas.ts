@@ -41,6 +41,15 @@ export interface LostMessage {
   queueOffset?: number | undefined
 }
 
+/** A reset of a group's offset in one queue, which the present master does not have. */
+export interface UndoneReset {
+  group: string
+  topic: string
+  queueId: number
+  /** Where the reset had put the group. */
+  offset: number
+}
+
 /** The end of a replica's log that its master did not have. It is kept in that replica's folder, and is never served. */
 export interface SetAside {
   /** The present id of the replica that has it. */
@@ -55,6 +64,8 @@ export interface SetAside {
   messages: LostMessage[]
   /** The master delivers these delayed messages, because it does not have their recalls. It is unset if there are none. */
   undoneRecalls?: LostMessage[] | undefined
+  /** The master has these groups where they were before these resets. It is unset if there are none. */
+  undoneResets?: UndoneReset[] | undefined
 }
 
 /** This is how a replica itself reports one. `term` is the one that it had until then. */
@@ -69,6 +80,8 @@ export interface Promotion {
   messages: LostMessage[]
   /** The master delivers these delayed messages, because it does not have their recalls. It is unset if there are none. */
   undoneRecalls?: LostMessage[] | undefined
+  /** The master has these groups where they were before these resets. It is unset if there are none. */
+  undoneResets?: UndoneReset[] | undefined
 }
 
 /** The outcome of all promotions of one broker name. Every server passes on the newest that it has heard of. */
@@ -151,10 +164,13 @@ export const lostMessageSchema = v.object({
   queueOffset: v.optional(integer),
 })
 
+export const undoneResetSchema = v.object({ group: v.string(), topic: v.string(), queueId: integer, offset: integer })
+
 const lossEntries = {
   count: integer,
   messages: v.array(lostMessageSchema),
   undoneRecalls: v.optional(v.array(lostMessageSchema)),
+  undoneResets: v.optional(v.array(undoneResetSchema)),
 }
 
 export const setAsideSchema = v.object({

@@ -77,8 +77,8 @@ export type StateEntry =
 
 /** An entry that is stored as JSON, just as it is typed here. Applying one twice must do no harm. */
 export type StateChange =
-  /** Sets a group's offset, and ends the group's leases in that queue. */
-  | ({ type: 'commit' } & GroupOffset)
+  /** Sets a group's offset, and ends its leases in that queue. `isNewReset` tells a user's reset from a repeat of `isReset`. */
+  | ({ type: 'commit'; isNewReset?: boolean | undefined } & GroupOffset)
   /** Adds or replaces leases. */
   | ({ type: 'lease' } & QueueLeases)
   /** Ends the lease on the message at `offset`, for good. */

@@ -1,7 +1,7 @@
 // What only this replica had when its log diverged from the master's. `<n>.json` is the record of the n-th time, and each
 // `<n>-<offset>.entries` holds the log's bytes from that commit-log offset to the end of its segment. `<n>.recalled`
 // has the earlier messages whose recalls were among those bytes, since retention may take them from the log.
-import { integer, MiB, Property, propertyIn, sentKeysIn, type MessageRecord } from '@skiffmq/protocol'
+import { integer, MiB, Property, propertyIn, sentKeysIn, type MessageRecord, type UndoneReset } from '@skiffmq/protocol'
 import { counted, silentLogger, type Logger } from '@skiffmq/runtime'
 import * as v from 'valibot'
 import type { Disk } from '../disk/disk.ts'
@@ -11,6 +11,7 @@ import type { Cut, LineageFile } from '../log/epochs.ts'
 import { removeFlushMark } from '../log/flush-mark.ts'
 import { listSegments, LOG_FOLDER, placeOf, SEGMENT_SPAN, segmentOf, segmentPath } from '../log/segments.ts'
 import { removeCheckpoint } from '../state/checkpoint.ts'
+import { groupQueueKey } from '../state/leases.ts'
 import { SegmentReader } from './segment-reader.ts'
 
 export const SET_ASIDE_FOLDER = 'set-aside'
@@ -30,6 +31,8 @@ const recordSchema = v.object({
   /** This leaves the copies out. */
   messages: integer,
   recalls: integer,
+  /** A reset counts once for each of its queues. */
+  resets: integer,
 })
 
 export interface SetAsideMessage {
@@ -73,6 +76,18 @@ export function* readUndoneRecalls(disk: Disk, of: Pick<SetAsideRecord, 'number'
   for (const entry of entriesIn(disk, recalledPath(of.number), 0)) yield describe(entry)
 }
 
+/** Returns the last reset of each group in each queue. The broker's limit on offsets bounds them. */
+export function readUndoneResets(disk: Disk, of: Pick<SetAsideRecord, 'number'>): UndoneReset[] {
+  const resets = new Map<string, UndoneReset>()
+  for (const raw of entriesOf(disk, of.number)) {
+    const entry = raw.kind === EntryKind.STATE_CHANGE ? decodeEntry(raw) : undefined
+    if (entry?.type !== 'commit' || !entry.isNewReset) continue
+    const { group, topic, queueId, offset } = entry
+    resets.set(groupQueueKey(entry), { group, topic, queueId, offset })
+  }
+  return [...resets.values()]
+}
+
 function describe(entry: RawEntry): SetAsideMessage {
   const record = decodeRecord(entry.payload)
   const { topic, queueId, properties, commitLogOffset } = record
@@ -95,7 +110,7 @@ export function nextSetAsideNumber(disk: Disk, lineage: LineageFile): number {
 }
 
 /**
- * Carries out the cut that a slave has ordered, and writes a record if it took any messages or recalls. The order stays on disk
+ * Carries out the cut that a slave has ordered, and writes a record if it took any messages, recalls or resets. The order stays on disk
  * until the last step, and each step can be repeated, so the next start finishes what a crash interrupts.
  */
 export function carryOutCut(disk: Disk, logger: Logger, lineage: LineageFile, cut: Cut): void {
@@ -105,14 +120,15 @@ export function carryOutCut(disk: Disk, logger: Logger, lineage: LineageFile, cu
   removeCheckpoint(disk)
   moveTail(disk, cut)
 
-  const setAside = { number, atMs, term, fromOffset, bytes: 0, messages: 0, recalls: keepRecalled(disk, cut) }
+  const [recalls, resets] = [keepRecalled(disk, cut), readUndoneResets(disk, cut).length]
+  const setAside = { number, atMs, term, fromOffset, bytes: 0, messages: 0, recalls, resets }
   let hasTrim = false
   for (const entry of entriesOf(disk, number)) {
     setAside.bytes += entry.entryBytes
     hasTrim ||= entry.kind === EntryKind.STATE_CHANGE && decodeEntry(entry)?.type === 'trim'
   }
   for (const { isCopy } of readSetAside(disk, setAside)) if (!isCopy) setAside.messages++
-  const isReported = setAside.messages + setAside.recalls > 0
+  const isReported = setAside.messages + recalls + resets > 0
   if (isReported) recordFile(disk, number).saveNow(setAside)
 
   // After a trim, the state cannot be rebuilt without the snapshot and the moved messages that came with it.
@@ -127,9 +143,10 @@ export function carryOutCut(disk: Disk, logger: Logger, lineage: LineageFile, cu
 
   if (isReported) {
     const remedy = `To read them, run skiffmq store set-aside ${disk.locate('.')}`
-    const recalls = setAside.recalls > 0 ? ` and ${counted(setAside.recalls, 'recall')}` : ''
-    const messages = counted(setAside.messages, 'message')
-    logger.warn({}, `Set aside ${messages}${recalls} that the master does not have. ${remedy}`)
+    const losses = [counted(setAside.messages, 'message')]
+    if (recalls > 0) losses.push(counted(recalls, 'recall'))
+    if (resets > 0) losses.push(counted(resets, 'offset reset'))
+    logger.warn({}, `Set aside ${losses.join(' and ')} that the master does not have. ${remedy}`)
   }
   if (isEmpty) logger.info({}, "This slave cannot go on from its own log, so it copies the master's from the start")
   removeOldest(disk, logger)

@@ -4,7 +4,7 @@ import { append, record } from '../../test/open-store.ts'
 import { stateOf } from '../../test/operations.ts'
 import { Replica } from '../../test/replica.ts'
 import { SimulatedDisk } from '../../test/simulated-disk.ts'
-import { listSetAside, readSetAside, readTerm, readUndoneRecalls, salvage, survey } from '../index.ts'
+import { listSetAside, readSetAside, readTerm, readUndoneRecalls, readUndoneResets, salvage, survey } from '../index.ts'
 
 const QUEUE = { group: 'billing', topic: 'orders', queueId: 0 }
 
@@ -179,6 +179,10 @@ test.each([false, true])(
     const { commitLogOffsets } = await send(old, 'recalled', { wait: { kind: 'delay', dueAtMs: 1 } })
     promoted.catchUp(old)
     await old.store.changeState({ type: 'settle', commitLogOffset: commitLogOffsets[0], isRecall: true })
+    const reset = { group: 'billing', topic: 'orders', queueId: 0, offset: 0 }
+    await old.store.changeState({ type: 'commit', ...reset, isReset: true, isNewReset: true })
+    // Retention repeats an earlier reset in this way.
+    await old.store.changeState({ type: 'commit', ...reset, group: 'audit', isReset: true })
     if (clears) await old.store.clear()
     for (const body of bodies) await send(old, body, body === 'c' ? { wait: { kind: 'delay', dueAtMs: 1 } } : undefined)
     await old.store.close()
@@ -199,8 +203,11 @@ test.each([false, true])(
       expect(old.open().store.messageCount('orders')).toBe(clears ? 0 : 1)
       expect(setAsideBodies(old)).toEqual([bodies])
       const recalled = [...readUndoneRecalls(old.disk, { number: 1 })].map(({ record }) => `${record.body}`)
-      // A clear has removed that message from the log.
+      // A clear has removed that message and that reset from the log.
       expect(recalled).toEqual(clears ? [] : ['recalled'])
+      expect([listSetAside(old.disk)[0].resets, readUndoneResets(old.disk, { number: 1 })]).toEqual(
+        clears ? [0, []] : [1, [reset]],
+      )
       expect(stateOf(old.catchUp(promoted).store)).toEqual(stateOf(promoted.store))
     }
     expect(step).toBeGreaterThan(20)

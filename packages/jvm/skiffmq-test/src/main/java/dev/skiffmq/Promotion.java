@@ -26,4 +26,9 @@ public final class Promotion extends Value {
   public List<LostMessage> undoneRecalls() {
     return json.objects("undoneRecalls", LostMessage::new);
   }
+
+  /** Returns the resets of groups' offsets that the master does not have. */
+  public List<UndoneReset> undoneResets() {
+    return json.objects("undoneResets", UndoneReset::new);
+  }
 }
