@@ -2,7 +2,8 @@ import type { BrokerCalls, ClusterControls } from '@skiffmq/control'
 import {
   describeScope,
   findSendFault,
-  Refusal,
+  refusalCode,
+  ResponseCode,
   type BrokerState,
   type ReplicaState,
   type RulesSummary,
@@ -37,7 +38,7 @@ export class BrokerMonitor {
   readonly #parts: Parts
   #readings: Reading[] = []
   #poll: { sinceMs: number; done: Promise<void> } | undefined
-  /** Apache's brokers refuse the request for traffic, so they are not asked again. */
+  /** Apache's brokers do not know the request for traffic, so they are not asked again. */
   #isUnsupported = false
 
   constructor(name: string, parts: Parts) {
@@ -58,7 +59,8 @@ export class BrokerMonitor {
       sinceMs: this.#parts.clock.nowMs(),
       done: this.#read(groupsMax)
         .catch((error: unknown) => {
-          this.#isUnsupported = error instanceof Refusal && this.state?.state === 'up'
+          this.#isUnsupported =
+            refusalCode(error) === ResponseCode.REQUEST_CODE_NOT_SUPPORTED && this.state?.state === 'up'
           this.#readings = []
           if (this.#isUnsupported) this.rules = null
         })

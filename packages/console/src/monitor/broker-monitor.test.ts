@@ -1,0 +1,23 @@
+import { Refusal, ResponseCode } from '@skiffmq/protocol'
+import { systemClock } from '@skiffmq/runtime'
+import { expect, test } from 'vitest'
+import { BrokerMonitor } from './broker-monitor.ts'
+
+test.each([
+  ['SYSTEM_BUSY', 'is', { like: '5' }],
+  ['NO_PERMISSION', 'is', { like: '5' }],
+  ['REQUEST_CODE_NOT_SUPPORTED', 'is not', null],
+])('a broker that has refused a poll with %s %s asked again', async (code, _, rules) => {
+  const state = { state: 'up', address: '127.0.0.1:1', faults: [], replicas: [] }
+  const refusals = [new Refusal(ResponseCode[code], 'No.')]
+  const body = { startedAtMs: 1, rules: { like: '5' } }
+  const monitor = new BrokerMonitor('broker-a', {
+    controls: { getBrokerState: () => Promise.resolve(state) },
+    brokers: { at: () => (refusals.length > 0 ? Promise.reject(refusals.pop()) : Promise.resolve({ body })) },
+    clock: systemClock,
+    onMark: () => undefined,
+  })
+  await monitor.poll(0)
+  await monitor.poll(0)
+  expect(monitor.rules).toEqual(rules)
+})
