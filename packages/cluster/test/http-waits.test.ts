@@ -34,6 +34,27 @@ test("a caller that picks messages itself gets the kit's own words for its timeo
   expect(await get(cluster, 'topics/orders/messages?found=1')).toMatchObject({ status: 400 })
 })
 
+test('a wait for more messages than a page holds lasts until they are all there', async () => {
+  const cluster = closedAfterTest(await startCluster({ brokers: 1, topics: [{ name: 'orders', queues: 1 }] }))
+  const producer = closedAfterTest(await Producer.connect({ nameServer: cluster.nameServer }))
+  const send = (body) => producer.send({ topic: 'orders', body })
+  const wait = (query) => get(cluster, `topics/orders/messages?limit=2&${query}`)
+  const firstPage = { messages: [{ body: 'a' }, { body: 'b' }], more: true }
+  for (const body of 'abc') await send(body)
+
+  const waiting = wait('count=5&timeoutMs=20000')
+  const tooFew = await wait('count=5&timeoutMs=0')
+  expect(tooFew).toMatchObject({ status: 408, message: expect.stringContaining('3 of 5 messages'), ...firstPage })
+  for (const body of 'de') await send(body)
+  expect(await waiting).toMatchObject({ status: 200, ...firstPage })
+  expect(await wait(`count=3&timeoutMs=0&cursor=${tooFew.cursor}`)).toMatchObject({ status: 200, more: true })
+  expect(await wait(`count=4&timeoutMs=0&cursor=${tooFew.cursor}`)).toMatchObject({ status: 408, more: true })
+
+  await Promise.all(Array.from({ length: 1100 }, () => send('x')))
+  expect(await wait('count=1105&timeoutMs=0')).toMatchObject({ status: 200, ...firstPage })
+  expect((await wait('count=2000&timeoutMs=0')).message).toContain('1105 of 2000 messages')
+})
+
 test('a page of handled messages has only what came after its cursor, and a bounded size', async () => {
   const cluster = closedAfterTest(await startCluster({ brokers: 1, topics: ['orders'] }))
   const { nameServer } = cluster

@@ -78,8 +78,8 @@ export function addMessageRoutes(app: HttpApp, brokers: BrokerCalls, explainer: 
     async ({ params: { topic }, query, raw, socket }, reply) => {
       const { count, found, timeoutMs, elapsedMs } = query
       const { permit } = callerOf({ raw, socket })
-      async function read(cursor: string | undefined): Promise<MessagePage> {
-        const page = await brokers.readMessages({ ...query, topic, cursor })
+      async function read(cursor: string | undefined, limit = query.limit): Promise<MessagePage> {
+        const page = await brokers.readMessages({ ...query, topic, cursor, limit })
         permit?.check(page.messages.flatMap(rightsToReadCopy))
         return page
       }
@@ -88,6 +88,7 @@ export function addMessageRoutes(app: HttpApp, brokers: BrokerCalls, explainer: 
         return checkWhole(await read(query.cursor), query.partial)
       }
       const deadlineMs = clock.nowMs() + timeoutMs - elapsedMs
+      const isOver = (): boolean => clock.nowMs() >= deadlineMs || socket.destroyed
       return answerWait({ subject: { topic }, query, permit, reply, explainer, clock }, async (inTime) => {
         if (found !== undefined) {
           const contents = await summarize((cursor) => inTime(read(cursor)))
@@ -95,10 +96,16 @@ export function addMessageRoutes(app: HttpApp, brokers: BrokerCalls, explainer: 
         }
         while (true) {
           const page = await inTime(read(query.cursor))
-          if (page.more || page.messages.length >= count) return page
-          if (clock.nowMs() >= deadlineMs || socket.destroyed)
-            throw new TimedOut(`${page.messages.length} of ${count} messages arrived within ${timeoutMs} ms.`, page)
-          await pause(clock, WAIT_POLL_MS)
+          let [last, total] = [page, page.messages.length]
+          const countNextPage = async (): Promise<void> => {
+            last = await inTime(read(last.cursor, READ_COUNT_MAX))
+            total += last.messages.length
+          }
+          while (total < count && last.more && !socket.destroyed) await countNextPage()
+          if (total >= count) return page
+          if (isOver()) throw new TimedOut(`${total} of ${count} messages arrived within ${timeoutMs} ms.`, page)
+          // Polls read only what is new. A reset may remove what they have counted, so the answer comes from a new count.
+          while (total < count && !isOver()) await pause(clock, WAIT_POLL_MS).then(countNextPage)
         }
       })
     },
