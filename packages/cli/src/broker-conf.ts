@@ -20,12 +20,11 @@ export async function applyConf(
   { isForOneBroker = false, isForProxy = false }: ConfScope = {},
 ): Promise<AppliedConf> {
   const { like, config, proxyConfig, autoCreate, homeAclFile } = command.opts<ServerFlags & { homeAclFile?: string }>()
-  const hasSlaves = Boolean(command.getOptionValue('replicas'))
-  const { confFrom, rulesFrom } = await import('@skiffmq/cluster')
+  const { confFrom, hasSlaves, rulesFrom } = await import('@skiffmq/cluster')
   const files = [config ?? [], proxyConfig ?? []].flat()
   const { keys, settings, warnings, notes } = await confFrom(files, {
     like,
-    hasSlaves,
+    hasSlaves: hasSlaves(command.opts()),
     isForOneBroker,
     isForProxy,
     homeAclFile,

@@ -66,9 +66,10 @@ export function brokerFlags(): Option[] {
     setting('--flush <mode>', 'sync: acknowledge only what would survive power loss')
       .choices(['async', 'sync'])
       .default('async'),
-    setting('--replication <mode>', 'sync: answer SEND_OK only once a slave has the message (default: async)').choices(
-      REPLICATIONS,
-    ),
+    setting(
+      '--replication <mode>',
+      'sync: answer SEND_OK only once a slave has the message (default: async; up --data remembers it)',
+    ).choices(REPLICATIONS),
     setting('--retention-hours <hours>', 'remove messages after this long (default: 72)').argParser(retentionHours),
     setting(
       '--retention-mib <size>',

@@ -3,7 +3,17 @@ import { existsSync } from 'node:fs'
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { SkiffError } from '@skiffmq/client'
-import { isNewer, messageOf, parseJsonAs, quote, ROLE_FILE, roleSchema, type Roles } from '@skiffmq/protocol'
+import {
+  isNewer,
+  messageOf,
+  parseJsonAs,
+  quote,
+  REPLICATIONS,
+  ROLE_FILE,
+  roleSchema,
+  type Replication,
+  type Roles,
+} from '@skiffmq/protocol'
 import { counted, silentLogger, type Logger } from '@skiffmq/runtime'
 import { brokerNameAt, BROKERS_MAX, replicaFolder, SLAVES_MAX } from './layout.ts'
 
@@ -12,6 +22,8 @@ const BROKERS_BY_DEFAULT = 2
 const APART = 'skiffmq'
 const COPIED_FILES = ['config/topics.json', 'config/subscriptionGroup.json', 'config/messageRequestMode.json']
 const NAME_FILE = 'config/broker-name'
+/** It lies in a cluster's folder, beside those of the brokers. */
+const REPLICATION_FILE = 'replication'
 
 /** One master or slave of a cluster on this machine. */
 export interface Place {
@@ -55,6 +67,24 @@ export async function placesFor(
       return { ...place, roles: await newestRolesIn(data, siblings) }
     }),
   )
+}
+
+/** Says whether `placesFor` would list a slave. */
+export function hasSlaves({ data, replicas }: { data?: string | undefined; replicas?: number | undefined }): boolean {
+  if (replicas !== undefined || data === undefined) return Boolean(replicas)
+  return listPlaces(BROKERS_MAX, SLAVES_MAX).some(
+    ({ firstId, folder }) => firstId > 0 && isBrokerFolder(join(data, folder)),
+  )
+}
+
+/** A cluster's folder brings its slaves back unasked, so it must also say whether the masters wait for them. */
+export async function replicationIn(data: string): Promise<Replication | undefined> {
+  const text = await readNote(join(data, REPLICATION_FILE))
+  return REPLICATIONS.find((each) => each === text)
+}
+
+export function recordReplication(data: string, replication: Replication, logger: Logger): Promise<void> {
+  return writeNote(join(data, REPLICATION_FILE), replication, `${data} has ${replication} replication`, logger)
 }
 
 /** Returns the newest roles in a broker's folders. A master that was down at a promotion has older ones in its own. */
@@ -152,21 +182,28 @@ export async function checkBrokerFolder(folder: string, name: string): Promise<v
 }
 
 /** Records the folder's owner. Call it after the broker has started, so that a failed start leaves no owner behind. */
-export async function recordBrokerName(folder: string, name: string, logger: Logger): Promise<void> {
-  if ((await ownerOf(folder)) === name) return
-  const path = join(folder, NAME_FILE)
-  try {
-    await mkdir(dirname(path), { recursive: true })
-    await writeFile(path, `${name}\n`)
-  } catch (error) {
-    // A broker on a full disk must still start, so that its messages can be read.
-    logger.warn({}, `Cannot record that ${folder} belongs to ${name}: ${messageOf(error)}`)
-  }
+export function recordBrokerName(folder: string, name: string, logger: Logger): Promise<void> {
+  return writeNote(join(folder, NAME_FILE), name, `${folder} belongs to ${name}`, logger)
 }
 
 /** Returns an empty string if the folder has no recorded owner. */
-export async function ownerOf(folder: string): Promise<string> {
-  return (await readFile(join(folder, NAME_FILE), 'utf8').catch(() => '')).trim()
+export function ownerOf(folder: string): Promise<string> {
+  return readNote(join(folder, NAME_FILE))
+}
+
+async function writeNote(path: string, text: string, meaning: string, logger: Logger): Promise<void> {
+  if ((await readNote(path)) === text) return
+  try {
+    await mkdir(dirname(path), { recursive: true })
+    await writeFile(path, `${text}\n`)
+  } catch (error) {
+    // A broker on a full disk must still start, so that its messages can be read.
+    logger.warn({}, `Cannot record that ${meaning}: ${messageOf(error)}`)
+  }
+}
+
+async function readNote(path: string): Promise<string> {
+  return (await readFile(path, 'utf8').catch(() => '')).trim()
 }
 
 function isBrokerFolder(folder: string): boolean {

@@ -2,7 +2,14 @@ export { watchAclFile } from './access/acl-watcher.ts'
 export type { BrokerProcess } from './broker-process.ts'
 export { confFrom, rulesFrom } from './conf/conf.ts'
 export type { AuthKeys } from './conf/types.ts'
-export { brokerFolderIn, checkBrokerFolder, ownerOf, recordBrokerName, takeOverConfig } from './data-folders.ts'
+export {
+  brokerFolderIn,
+  checkBrokerFolder,
+  hasSlaves,
+  ownerOf,
+  recordBrokerName,
+  takeOverConfig,
+} from './data-folders.ts'
 export { startGatewayNode } from './gateway-node.ts'
 export { resolveClusterOptions } from './kit/cluster-options.ts'
 export { startLocalCluster, type LocalCluster, type LocalClusterOptions } from './local-cluster.ts'

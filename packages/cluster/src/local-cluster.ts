@@ -7,7 +7,7 @@ import { silentLogger, type Logger } from '@skiffmq/runtime'
 import type { MemoryFolder } from '@skiffmq/store'
 import { watchAclFile, type AclFile } from './access/acl-watcher.ts'
 import { BrokerProcess } from './broker-process.ts'
-import { placesFor, recordBrokerName, type Place } from './data-folders.ts'
+import { hasSlaves, placesFor, recordBrokerName, recordReplication, replicationIn, type Place } from './data-folders.ts'
 import { brokerPortAt } from './layout.ts'
 import { startNameServerNode, type NameServerNode } from './name-server-node.ts'
 import { seed, type Seeds } from './seeds.ts'
@@ -83,6 +83,8 @@ export async function startLocalCluster(options: LocalClusterOptions): Promise<L
   } = options
   const { data } = options
   const places = await placesFor(data, { brokers: brokerCount, replicas })
+  const keepsSlaves = data !== undefined && hasSlaves(options)
+  if (keepsSlaves) shared.replication ??= await replicationIn(data)
   const { acl, credentials, stop: stopWatching } = watchAclFile(options, logger)
   const nameServers: NameServerNode[] = []
   const brokers: (Broker | BrokerProcess)[] = []
@@ -163,6 +165,7 @@ export async function startLocalCluster(options: LocalClusterOptions): Promise<L
     await running
     if (data !== undefined)
       await Promise.all(places.map(({ name, folder }) => recordBrokerName(join(data, folder), name, logger)))
+    if (keepsSlaves && shared.replication) await recordReplication(data, shared.replication, logger)
     await Promise.all(nameServers.map((nameServer) => nameServer.learnUsers()))
     await seed({ nameServer: addresses, credentials }, { topics, groups, metadata })
     await nameServers[0]?.controls?.awaitSlaves()

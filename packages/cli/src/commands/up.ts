@@ -114,7 +114,8 @@ function seedGroups(list: string): { name: string }[] {
   })
 }
 
-function checkFlags(flags: Flags, command: Command): void {
+async function checkFlags(flags: Flags, command: Command): Promise<void> {
+  const { hasSlaves } = await import('@skiffmq/cluster')
   const isGiven = (option: Option): boolean =>
     command.getOptionValueSource(option.attributeName()) === 'cli' &&
     option.negate === (command.getOptionValue(option.attributeName()) === false)
@@ -127,7 +128,7 @@ function checkFlags(flags: Flags, command: Command): void {
       '--until-stdin-closes would stop at once, since standard input is a file or the null device. Give it a pipe, and keep that open.',
     )
   const hasPort = (address = ''): boolean => /^(\[.*\]|[^:]*):\d+$/.test(address)
-  if ((flags.brokers !== 1 || flags.replicas) && (hasPort(flags.advertise) || hasPort(flags.advertiseExternal))) {
+  if ((flags.brokers !== 1 || hasSlaves(flags)) && (hasPort(flags.advertise) || hasPort(flags.advertiseExternal))) {
     throw new UsageError('Several brokers cannot share one advertised port. Give a host alone.')
   }
   if (flags.advertiseExternal !== undefined && flags.externalPort === undefined) {
@@ -143,7 +144,7 @@ function checkFlags(flags: Flags, command: Command): void {
 }
 
 async function run(given: Flags, command: Command): Promise<void> {
-  checkFlags(given, command)
+  await checkFlags(given, command)
   try {
     await serve(await prepareServer<Flags>(command, 'whole cluster'))
   } finally {

@@ -5,6 +5,7 @@ import { silentLogger, type Logger } from '@skiffmq/runtime'
 import * as v from 'valibot'
 import { confFrom } from '../conf/conf.ts'
 import type { Conf, ConfKeys, ConfSource } from '../conf/types.ts'
+import { hasSlaves } from '../data-folders.ts'
 import { metadataFrom, type Seeds } from '../seeds.ts'
 
 export interface ProductionOptions {
@@ -54,10 +55,11 @@ export async function readFiles(
     brokerConf: readonly ConfSource[]
     metadata: readonly string[]
     replicas?: number | undefined
+    data?: string | undefined
   },
   logger: Logger = silentLogger,
 ): Promise<Conf & Pick<Seeds, 'metadata'>> {
-  const conf = await confFrom(options.brokerConf, { like: options.like, hasSlaves: Boolean(options.replicas) })
+  const conf = await confFrom(options.brokerConf, { like: options.like, hasSlaves: hasSlaves(options) })
   const metadata = await metadataFrom(options.metadata, conf.warnings)
   for (const warning of conf.warnings) {
     if (logger === silentLogger) process.emitWarning(warning, 'SkiffmqWarning')
