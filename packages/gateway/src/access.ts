@@ -1,10 +1,9 @@
 // The gateway checks its caller's rights itself, because it signs its requests to brokers with the cluster's key.
 import type { IncomingHttpHeaders } from 'node:http2'
-import { DATE_HEADER, Refusal } from '@skiffmq/protocol'
+import { DATE_HEADER, groupOwning, Refusal } from '@skiffmq/protocol'
 import type { Cancel } from '@skiffmq/runtime'
 import {
   findProofInHeaders,
-  groupOwning,
   join,
   onTopic,
   publish,

@@ -1,9 +1,8 @@
 import type { BrokerAddress, ClusterCalls } from '@skiffmq/client/internal'
 import {
-  DEAD_LETTER_PREFIX,
   isOverStock,
+  isRetryOrDeadLetterTopic,
   RequirementNotes,
-  RETRY_PREFIX,
   RULES,
   type ReliedOnRule,
   type RequestOf,
@@ -60,7 +59,7 @@ export class GatewayNotes {
     this.#reliedOn('grpc', name)
     if (isOverStock('proxyMaxMessageSize', bodyBytes)) this.#reliedOn('proxyMaxMessageSize', name)
     if (isOverStock('maxDelayTimeMills', delayMs)) this.#reliedOn('maxDelayTimeMills', name)
-    if (!name.startsWith(RETRY_PREFIX) && !name.startsWith(DEAD_LETTER_PREFIX)) this.#noteType(name, topic, type)
+    if (!isRetryOrDeadLetterTopic(name)) this.#noteType(name, topic, type)
     return this.#unsent.size > 0 ? this.#send(name) : undefined
   }
 

@@ -1,11 +1,10 @@
 import { mastersOf, RouteCache, type CachedRoute, type ClusterCalls, type RoutedBroker } from '@skiffmq/client/internal'
 import {
-  DEAD_LETTER_PREFIX,
+  isRetryOrDeadLetterTopic,
   MESSAGE_TYPE,
   quote,
   refusalCode,
   ResponseCode,
-  RETRY_PREFIX,
   TEMPLATE_TOPIC,
   type Rules,
 } from '@skiffmq/protocol'
@@ -181,8 +180,7 @@ export function acceptedTypes({ messageType }: Topic, { grpcDefaultMessageType }
 /** Returns the topic if a client may send or recall messages of this type there. */
 export function checkType(name: string, topic: Topic, type: MessageType, rules: Rules): Topic {
   if (!rules.enableTopicMessageTypeCheck || acceptedTypes(topic, rules).includes(type)) return topic
-  if (topic.messageType === 'MIXED' || name.startsWith(RETRY_PREFIX) || name.startsWith(DEAD_LETTER_PREFIX))
-    return topic
+  if (topic.messageType === 'MIXED' || isRetryOrDeadLetterTopic(name)) return topic
   const problem = `The topic ${quote(name)} takes only ${acceptedTypes(topic, rules).join(', ') || 'UNSPECIFIED'} messages, and this is a ${type} one.`
   const remedy = `Use a topic of the type ${type}, or set enableTopicMessageTypeCheck=false in rmq-proxy.json.`
   throw new StatusError('MESSAGE_PROPERTY_CONFLICT_WITH_TYPE', `${problem} ${remedy}`)

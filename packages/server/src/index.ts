@@ -1,14 +1,7 @@
 export { AccessValidator } from './access/access-validator.ts'
 export * from './access/acl.ts'
 export { addressPattern, networkPattern } from './access/address-pattern.ts'
-export {
-  groupOwning,
-  holdsCopies,
-  REPLY_SUFFIX,
-  rightsToReadCopy,
-  rightsToReadWaiting,
-  withWholeOrigin,
-} from './access/copies.ts'
+export { rightsToReadCopy, rightsToReadWaiting, withWholeOrigin } from './access/copies.ts'
 export { needForHistory, needToReadHandled, needToSend, type AccessFacts } from './access/needs.ts'
 export { findProofInHeaders } from './access/proofs.ts'
 export { withAccessControl } from './access/remoting-guard.ts'

@@ -9,6 +9,7 @@ import {
   Refusal,
   ResponseCode,
   responseName,
+  withoutIpv4Mapping,
   type Address,
   type Rules,
 } from '@skiffmq/protocol'
@@ -134,7 +135,7 @@ export class Port {
     const { remoteAddress: host, remotePort: port, localAddress = '', localPort = 0 } = socket
     if (host === undefined || port === undefined) return void socket.destroy() // The client has gone already.
     const peer = { host, port }
-    const local = formatAddress({ host: localAddress.replace(/^::ffff:(?=\d+\.)/, ''), port: localPort })
+    const local = formatAddress({ host: withoutIpv4Mapping(localAddress), port: localPort })
 
     const cancelTimeout = clock.after(FIRST_BYTES_TIMEOUT_MS, () => {
       this.#log.closed(host, `it sent nothing for ${FIRST_BYTES_TIMEOUT_MS / 1000} s after connecting`)

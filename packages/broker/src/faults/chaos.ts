@@ -1,16 +1,15 @@
 import { createHash } from 'node:crypto'
 import {
   CHAOS_PERCENT,
-  DEAD_LETTER_PREFIX,
+  isRetryOrDeadLetterTopic,
   isSystemTopic,
   Property,
   propertyIn,
-  RETRY_PREFIX,
+  REPLY_SUFFIX,
   type ChaosFault,
   type ChaosSeed,
   type MessageContent,
 } from '@skiffmq/protocol'
-import { REPLY_SUFFIX } from '@skiffmq/server'
 import { decodeRecord, type GroupQueue } from '@skiffmq/store'
 import type { FaultSource } from './fault-source.ts'
 
@@ -33,8 +32,7 @@ export class Chaos {
 
   /** Only the application's own topics are touched. */
   covers(topic: string): boolean {
-    const isCopy = topic.startsWith(RETRY_PREFIX) || topic.startsWith(DEAD_LETTER_PREFIX)
-    return !isCopy && !isSystemTopic(topic) && !topic.endsWith(REPLY_SUFFIX)
+    return !isRetryOrDeadLetterTopic(topic) && !isSystemTopic(topic) && !topic.endsWith(REPLY_SUFFIX)
   }
 
   picks(fault: ChaosFault, topic: string, message: Content): boolean {

@@ -1,5 +1,6 @@
 import {
   decodeProperties,
+  holdsCopies,
   javaHash,
   KiB,
   Malformed,
@@ -11,7 +12,7 @@ import {
   tagsIn,
   type Rules,
 } from '@skiffmq/protocol'
-import { holdsCopies, rightsToReadCopy, type Permit } from '@skiffmq/server'
+import { rightsToReadCopy, type Permit } from '@skiffmq/server'
 import { decodeRecord, type Filter } from '@skiffmq/store'
 import { parseSql } from './sql.ts'
 

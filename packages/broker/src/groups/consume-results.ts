@@ -1,6 +1,7 @@
 import {
   commitLogOffsetIn,
   decodeProperties,
+  isRetryOrDeadLetterTopic,
   messageOf,
   offsetMessageId,
   Property,
@@ -17,7 +18,7 @@ import type { Events } from '../events.ts'
 import { isOtherMessage } from '../put/message-ids.ts'
 import type { MessageWriter } from '../put/message-writer.ts'
 import type { Registrar } from '../registration/registrar.ts'
-import { isRetryOrDeadLetterTopic, type Topics } from '../topics/topics.ts'
+import type { Topics } from '../topics/topics.ts'
 import type { Groups } from './groups.ts'
 import type { Leases } from './leases.ts'
 import type { Offsets } from './offsets.ts'

@@ -1,4 +1,5 @@
-import { REPLY_SUFFIX, type AccessFacts } from '@skiffmq/server'
+import { REPLY_SUFFIX } from '@skiffmq/protocol'
+import type { AccessFacts } from '@skiffmq/server'
 import type { Store } from '@skiffmq/store'
 import type { Groups } from '../groups/groups.ts'
 import type { Members } from '../groups/members.ts'

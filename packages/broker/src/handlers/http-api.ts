@@ -3,6 +3,7 @@ import {
   decodeProperties,
   decodeRecords,
   encodeProperties,
+  groupOwning,
   hasPendingTimer,
   messageToJson,
   MiB,
@@ -16,7 +17,6 @@ import {
 } from '@skiffmq/protocol'
 import { promised, type Clock, type Logger } from '@skiffmq/runtime'
 import {
-  groupOwning,
   join,
   needToSend,
   publish,

@@ -6,6 +6,7 @@ import {
   encodeProperties,
   formatAddress,
   GATEWAY_GROUP,
+  groupOwning,
   messageOf,
   OUR_LANGUAGE,
   Property,
@@ -20,7 +21,7 @@ import {
 } from '@skiffmq/protocol'
 import { LATER, type Handlers } from '@skiffmq/remoting'
 import { promised, type Responder } from '@skiffmq/runtime'
-import { groupOwning, withWholeOrigin, type AccessFacts, type RemotingCaller } from '@skiffmq/server'
+import { withWholeOrigin, type AccessFacts, type RemotingCaller } from '@skiffmq/server'
 import { withRequesterAccount, type Producers } from '../clients/producers.ts'
 import type { Recalls } from '../delay/recall.ts'
 import type { Events } from '../events.ts'

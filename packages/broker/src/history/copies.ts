@@ -1,5 +1,6 @@
 // Finds in the log every copy of the messages that a history is about.
 import {
+  isRetryOrDeadLetterTopic,
   MiB,
   NO_BYTES,
   Property,
@@ -14,7 +15,7 @@ import {
   type MessageSelector,
 } from '@skiffmq/protocol'
 import { decodeRecord, nextTurn, type Marks, type Store } from '@skiffmq/store'
-import { isRetryOrDeadLetterTopic, type Topics } from '../topics/topics.ts'
+import type { Topics } from '../topics/topics.ts'
 
 export const COPIES_MAX = 500
 /** Waiting messages are indexed by id but not by key, so a search by key reads them all, unless there are more than this. */

@@ -1,6 +1,7 @@
 // Turns what the log and the two lists of events say about some messages into the entries of their history.
 import {
   DEAD_LETTER_PREFIX,
+  groupOwning,
   Property,
   propertyIn,
   quote,
@@ -8,7 +9,6 @@ import {
   UNDECIDED_TOPIC,
   type BrokerHistory,
 } from '@skiffmq/protocol'
-import { groupOwning } from '@skiffmq/server'
 import type { Cause } from '../events.ts'
 import type { Copy } from './copies.ts'
 import { filteredBy } from './group-recorder.ts'

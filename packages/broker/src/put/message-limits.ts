@@ -5,6 +5,7 @@ import {
   DELIVERABLE_BYTES_MAX,
   encodeProperties,
   isDelayed,
+  isRetryOrDeadLetterTopic,
   isTransactionPrepared,
   PROPERTIES_BYTES_MAX,
   Property,
@@ -17,7 +18,6 @@ import {
   type Properties,
   type Rules,
 } from '@skiffmq/protocol'
-import { isRetryOrDeadLetterTopic } from '../topics/topics.ts'
 
 /** Brokers and consumers add these properties to a message, and its next consumer can do without them. */
 const DISPENSABLE = [

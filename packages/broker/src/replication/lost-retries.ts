@@ -1,6 +1,7 @@
 import {
   DEAD_LETTER_PREFIX,
   integer,
+  isRetryOrDeadLetterTopic,
   messageOf,
   Property,
   propertyIn,
@@ -13,7 +14,6 @@ import type { Connection } from '@skiffmq/remoting'
 import { oneAtATime, type Logger } from '@skiffmq/runtime'
 import { listSetAside, readSetAside, StateFile, type Disk, type SetAsideRecord, type Store } from '@skiffmq/store'
 import * as v from 'valibot'
-import { isRetryOrDeadLetterTopic } from '../topics/topics.ts'
 import { SILENCE_MS_MAX } from './link.ts'
 
 interface Parts {

@@ -1,6 +1,6 @@
 import {
-  DEAD_LETTER_PREFIX,
   DEFAULT_TOPIC_QUEUES,
+  isRetryOrDeadLetterTopic,
   isSystemTopic,
   MESSAGE_TYPE,
   messageOf,
@@ -269,10 +269,6 @@ export class Topics {
 
 export function readQueueIds({ readQueueNums }: TopicConfig): number[] {
   return [...Array(readQueueNums).keys()]
-}
-
-export function isRetryOrDeadLetterTopic(topic: string): boolean {
-  return topic.startsWith(RETRY_PREFIX) || topic.startsWith(DEAD_LETTER_PREFIX)
 }
 
 function reserved(topic: string): string {

@@ -1,10 +1,9 @@
 import { SkiffError, type ConnectOptions } from '@skiffmq/client'
 import { ClusterCalls, fewAtATime, type BrokerAddress } from '@skiffmq/client/internal'
 import {
-  DEAD_LETTER_PREFIX,
+  isRetryOrDeadLetterTopic,
   MESSAGE_TYPE,
   messageOf,
-  RETRY_PREFIX,
   startupTopicNames,
   TEMPLATE_TOPIC,
   type GroupConfig,
@@ -47,7 +46,7 @@ async function loadOn(calls: ClusterCalls, broker: BrokerAddress, metadata: Meta
   const own = (await calls.askBroker(broker, 'getAllTopics', {})).body.topicConfigTable
 
   async function putTopic({ topicName: topic, attributes = {}, ...config }: TopicConfig): Promise<void> {
-    const isOfGroup = topic.startsWith(RETRY_PREFIX) || topic.startsWith(DEAD_LETTER_PREFIX)
+    const isOfGroup = isRetryOrDeadLetterTopic(topic)
     const share = (queues: number): number => (isOfGroup ? shares.roundedUp(queues) : shares.exact(queues))
     // A queue from an earlier start may hold messages, so it stays readable.
     const readQueueNums = Math.max(share(config.readQueueNums), own.get(topic)?.readQueueNums ?? -Infinity)

@@ -2,6 +2,8 @@ import { checkGroupName, checkTopicName, fewAtATime } from '@skiffmq/client/inte
 import type { ControlledNameServer, Extension } from '@skiffmq/nameserver'
 import {
   ALL_TAGS,
+  groupOwning,
+  holdsCopies,
   messageOf,
   refusalCode,
   ResponseCode,
@@ -14,7 +16,7 @@ import {
   type TopicFilter,
 } from '@skiffmq/protocol'
 import { pause, settlesWithin, type Clock } from '@skiffmq/runtime'
-import { groupOwning, holdsCopies, join, subscribe, use, type Permit } from '@skiffmq/server'
+import { join, subscribe, use, type Permit } from '@skiffmq/server'
 import { checkRequest, type BrokerCalls } from '../broker-calls.ts'
 import type { BrokerLinks } from '../broker-links.ts'
 import type { ClusterControls } from '../cluster-controls.ts'

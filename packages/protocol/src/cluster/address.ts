@@ -33,6 +33,11 @@ export function parseAddressList(list: string | readonly string[]): string[] {
   return [...new Set(addresses.map((address) => formatAddress(parseAddress(address))))]
 }
 
+/** A dual-stack socket gives an IPv4 address as `::ffff:a.b.c.d`. */
+export function withoutIpv4Mapping(ip: string): string {
+  return ip.replace(/^::ffff:(?=\d+\.)/, '')
+}
+
 /** An address as records and message ids hold it. */
 export interface Host {
   /** It has 4 bytes for IPv4, and 16 for IPv6. */

@@ -12,6 +12,7 @@ export const GATEWAY_GROUP = 'skiffmq-gateway'
 export const TOOLS_GROUP = 'TOOLS_CONSUMER'
 export const RETRY_PREFIX = '%RETRY%'
 export const DEAD_LETTER_PREFIX = '%DLQ%'
+export const REPLY_SUFFIX = '_REPLY_TOPIC'
 export const TRACE_TOPIC = 'RMQ_SYS_TRACE_TOPIC'
 /** A half message goes here when no transaction check could decide it. */
 export const UNDECIDED_TOPIC = 'TRANS_CHECK_MAX_TIME_TOPIC'
@@ -40,6 +41,23 @@ export function isSystemTopic(topic: string): boolean {
   return SYSTEM_TOPICS.has(topic) || topic.startsWith('rmq_sys_')
 }
 
+export function isRetryOrDeadLetterTopic(topic: string): boolean {
+  return topic.startsWith(RETRY_PREFIX) || topic.startsWith(DEAD_LETTER_PREFIX)
+}
+
+/** Returns the group whose retry topic or dead-letter topic this is. */
+export function groupOwning(topic: string): string | undefined {
+  if (topic.startsWith(RETRY_PREFIX)) return topic.slice(RETRY_PREFIX.length)
+  return topic.startsWith(DEAD_LETTER_PREFIX) ? topic.slice(DEAD_LETTER_PREFIX.length) : undefined
+}
+
+/** Retry, dead-letter, undecided, trace and reply topics hold what was sent to other topics, or tell of it. */
+export function holdsCopies(topic: string): boolean {
+  return (
+    isRetryOrDeadLetterTopic(topic) || [UNDECIDED_TOPIC, TRACE_TOPIC].includes(topic) || topic.endsWith(REPLY_SUFFIX)
+  )
+}
+
 /** RocketMQ retries a group's popped messages in `%RETRY%group_topic`. skiffmq has no such topics. */
 export function isPopRetryTopic(topic: string, group: string): boolean {
   return topic.startsWith(`${RETRY_PREFIX}${group}_`)
@@ -55,7 +73,7 @@ export function isSystemGroup(group: string): boolean {
 
 /** A broker has these topics from the start, because RocketMQ's tools look for them. */
 export function startupTopicNames(cluster: string, brokerName: string): string[] {
-  return [cluster, brokerName, `${cluster}_REPLY_TOPIC`]
+  return [cluster, brokerName, cluster + REPLY_SUFFIX]
 }
 
 // Each of the functions below returns what is wrong with a name, or undefined if it is valid.

@@ -45,7 +45,7 @@ export interface BrokerState {
   /** The address that routes give to the caller. */
   address: string
   /** `unreachable` means that its process has ended or hangs, and that no control caused this. */
-  state: 'up' | 'frozen' | 'killed' | 'unreachable'
+  state: (typeof SERVER_STATES)[number]
   /** Whether this name server lists it in routes. */
   routed: boolean
   partitioned: boolean
@@ -165,8 +165,8 @@ const brokerStateSchema = v.object({
   chaos: v.optional(chaosSchema),
   pid: v.optional(v.number()),
   ...conditionEntries,
-  replicas: v.optional(v.array(replicaStateSchema), []),
-  setAside: v.optional(v.array(setAsideSchema), []),
+  replicas: v.array(replicaStateSchema),
+  setAside: v.array(setAsideSchema),
 })
 
 export const controlledBrokerSchema: Schema<ControlledBroker> = v.object({

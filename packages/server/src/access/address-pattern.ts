@@ -1,5 +1,5 @@
 import { BlockList, isIP, isIPv4, isIPv6, SocketAddress } from 'node:net'
-import { Malformed, quote } from '@skiffmq/protocol'
+import { Malformed, quote, withoutIpv4Mapping } from '@skiffmq/protocol'
 
 /** Parses a comma-separated list of RocketMQ's patterns: `*`, `10.0.*.*`, `10.0.0.1-9`, `10.0.0.{1,2}`, or one IPv6 address. */
 export function addressPattern(text: string): (ip: string) => boolean {
@@ -26,10 +26,6 @@ export function networkPattern(networks: readonly string[]): (ip: string) => boo
     if (ip !== lastIp) [lastIp, isInside] = [ip, list.check(ip, familyOf(ip))]
     return isInside
   }
-}
-
-function withoutIpv4Mapping(ip: string): string {
-  return ip.replace(/^::ffff:(?=\d+\.)/, '')
 }
 
 function toMatcher(pattern: string): (ip: string) => boolean {

@@ -1,36 +1,24 @@
 // Retry, dead-letter, trace and reply topics hold copies of other topics' messages. Reading a copy needs the same
 // rights as reading the original.
 import {
-  DEAD_LETTER_PREFIX,
   decodeProperties,
   encodeProperties,
+  groupOwning,
+  holdsCopies,
   Property,
   propertyIn,
-  RETRY_PREFIX,
+  REPLY_SUFFIX,
   TRACE_TOPIC,
   UNDECIDED_TOPIC,
 } from '@skiffmq/protocol'
 import { subscribe, type Right } from './acl.ts'
 
-export const REPLY_SUFFIX = '_REPLY_TOPIC'
 export const EVERY_TOPIC: Right = { everyTopic: true }
 
 /** The properties are encoded, as in a record, or by name, as in JSON. */
 export interface PlacedMessage {
   topic: string
   properties: string | Readonly<Record<string, string>>
-}
-
-/** Returns the group whose retry topic or dead-letter topic this is. */
-export function groupOwning(topic: string): string | undefined {
-  if (topic.startsWith(RETRY_PREFIX)) return topic.slice(RETRY_PREFIX.length)
-  return topic.startsWith(DEAD_LETTER_PREFIX) ? topic.slice(DEAD_LETTER_PREFIX.length) : undefined
-}
-
-export function holdsCopies(topic: string): boolean {
-  return (
-    groupOwning(topic) !== undefined || [UNDECIDED_TOPIC, TRACE_TOPIC].includes(topic) || topic.endsWith(REPLY_SUFFIX)
-  )
 }
 
 /**

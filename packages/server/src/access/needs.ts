@@ -3,6 +3,8 @@
 import {
   commandNamed,
   decodeRecords,
+  groupOwning,
+  holdsCopies,
   ResponseCode,
   RETRY_PREFIX,
   TOOLS_GROUP,
@@ -26,15 +28,7 @@ import {
   type Need,
   type Right,
 } from './acl.ts'
-import {
-  EVERY_TOPIC,
-  groupOwning,
-  holdsCopies,
-  rightsToReadCopy,
-  rightsToReadWaiting,
-  withWholeOrigin,
-  type PlacedMessage,
-} from './copies.ts'
+import { EVERY_TOPIC, rightsToReadCopy, rightsToReadWaiting, withWholeOrigin, type PlacedMessage } from './copies.ts'
 
 /** The check asks the broker for these, because a request leaves them out or could lie about them. */
 export interface AccessFacts {

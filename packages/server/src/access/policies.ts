@@ -1,8 +1,14 @@
 // Decides what one user's policies allow, in the order of RocketMQ's AclAuthorizationHandler.
-import { POLICY_TYPES, RETRY_PREFIX, type Policy, type PolicyAction, type PolicyEntry } from '@skiffmq/protocol'
+import {
+  groupOwning,
+  POLICY_TYPES,
+  RETRY_PREFIX,
+  type Policy,
+  type PolicyAction,
+  type PolicyEntry,
+} from '@skiffmq/protocol'
 import type { Right } from './acl.ts'
 import { networkPattern } from './address-pattern.ts'
-import { groupOwning } from './copies.ts'
 
 /** No name has this character, so a name that ends in it matches only prefixes. */
 const UNLISTED = '\0'

@@ -1,5 +1,3 @@
-import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { scratchFolder } from '@skiffmq/runtime/testing'
 import { expect, test } from 'vitest'
 import { openStore } from '../../test/open-store.ts'
@@ -35,16 +33,4 @@ test('leases that a full disk kept out of the log are not skipped by later ones'
   await store.changeState({ type: 'lease', ...QUEUE, nextOffset: 2, leases: [lease(1)] })
 
   expect(stateOf(openStore(folder).store)).toEqual({ leased: [lease(0), lease(1)], settledTo: 0 })
-})
-
-test('a checkpoint that lists no leases is used as it is', async () => {
-  const folder = scratchFolder()
-  const first = openStore(folder)
-  await first.put('a')
-  await first.store.close()
-  const path = join(folder, 'index/checkpoint.json')
-  writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), leases: undefined }))
-
-  const { bodies, logger } = openStore(folder)
-  expect([bodies(), logger.lines]).toEqual([['a'], []])
 })

@@ -39,7 +39,7 @@ export const savedStateSchema = v.object({
   /** The journal of the waiting messages. */
   held: v.object({ generation: integer, bytes: integer }),
   groupOffsets: v.array(groupOffsetSchema),
-  leases: v.optional(v.array(queueLeasesSchema), []),
+  leases: v.array(queueLeasesSchema),
 })
 
 /** What the log adds up to. It changes only through `apply`, so replaying the log gives the same state again. */
