@@ -8,6 +8,7 @@ import { Groups } from './groups/groups.ts'
 import type { Identity } from './identity.ts'
 import { RequestModes } from './pop/request-modes.ts'
 import { MessageClock } from './put/message-clock.ts'
+import { Peers } from './replication/peers.ts'
 import { openRequirementNotes } from './requirement-file.ts'
 import type { Role } from './role.ts'
 import { Topics } from './topics/topics.ts'
@@ -29,7 +30,7 @@ interface Options {
   retention: RetentionSettings
   events: Events
   given: GivenConfig
-  security: Pick<ServerSecurity, 'auth' | 'ownKey'>
+  security: Pick<ServerSecurity, 'auth' | 'ownKey' | 'credentials'>
   flush: FlushMode
   disk: Disk
   clock: Clock
@@ -45,6 +46,7 @@ export interface DataFolder {
   users: Users | undefined
   messageClock: MessageClock
   notes: RequirementNotes
+  peers: Peers
   /** Finishes the writes under way, and leaves nothing to replay. */
   close(): Promise<void>
   /** Releases the files as they are. Call `close` first for a clean stop. */
@@ -78,16 +80,17 @@ export function openDataFolder(options: Options): DataFolder {
     const topics = new Topics({ cluster, brokerName, permission: config, rules, disk, store, events, clock, logger })
     const groups = new Groups({ brokerName, rules, disk, store, events, clock, logger })
     const modes = new RequestModes({ name: brokerName, disk, topics, groups, events, logger })
-    const { auth, ownKey } = options.security
+    const { auth, ownKey, credentials } = options.security
     const users = auth && new Users({ identity, auth, ownKey, disk, logger })
     const messageClock = new MessageClock({ name: brokerName, disk, clock, logger })
     const notes = openRequirementNotes(disk, logger)
+    const peers = new Peers({ role, store, credentials, disk, events, clock, logger })
     async function close(): Promise<void> {
       await store?.close()
       topics.table.close()
       groups.table.close()
     }
-    return { config, store, topics, groups, modes, users, messageClock, notes, close, abandon }
+    return { config, store, topics, groups, modes, users, messageClock, notes, peers, close, abandon }
   } catch (error) {
     abandon()
     throw withRemedy(error, disk.locate('.'))

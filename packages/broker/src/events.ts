@@ -95,7 +95,7 @@ export interface BrokerEvents extends StoreEvents {
   modeSet: []
   /** A name server has told this slave of a master at an address other than the last. */
   masterMoved: [address: string]
-  /** This master has met a slave that has followed a later one. A name server that knows of that makes it a slave. */
+  /** This master has met a replica of a later term. A name server that knows of that makes it a slave. */
   masterReplaced: []
   /** The client on this connection has joined or left the group, or has changed its topics. */
   membersChanged: [group: string, cause: Connection]

@@ -10,6 +10,7 @@ import type { RetrySchedule } from './groups/retries.ts'
 import { identityOf, type Identity } from './identity.ts'
 import type { Registrar } from './registration/registrar.ts'
 import type { LinkEnd } from './replication/link.ts'
+import type { Peers } from './replication/peers.ts'
 import type { Slave } from './replication/slave.ts'
 import { buildBase, type RunOptions } from './wiring/base.ts'
 import { buildConsuming } from './wiring/consuming.ts'
@@ -32,6 +33,7 @@ export interface Run {
   config: Pick<BrokerConfig, 'reset'>
   registrar: Registrar
   replication: Omit<LinkEnd, 'close'>
+  peers: Pick<Peers, 'exchangeTerms'>
   slave: Pick<Slave, 'stall' | 'resume' | 'giveUpLog'> | undefined
   freezer: Freezer
   faults: SendFaults
@@ -78,7 +80,7 @@ async function build(options: RunOptions, port: Port, identity: Identity): Promi
   connectListeners(base, producing, consuming, inspection)
   const service = buildService(base, replicating, producing, consuming, inspection)
 
-  const { config, events, freezer, clock, data, store, messageClock, registrar } = base
+  const { config, events, freezer, clock, data, store, messageClock, peers, registrar } = base
   const { producers, retries, faults, transactions, scheduler, locks } = producing
   const { members, groupFaults, notifier, longPolls, lostCommits, pullFaults, rebalances } = consuming
   const { history, getCondition, getNotes } = inspection
@@ -120,6 +122,7 @@ async function build(options: RunOptions, port: Port, identity: Identity): Promi
     longPolls.close()
     syncWaits.close()
     link.close()
+    peers.close()
     data.abandon()
     await Promise.all([registrar.leave({ unregister: false }), port.close(), consuming.slaveReads?.close()])
   }
@@ -141,6 +144,7 @@ async function build(options: RunOptions, port: Port, identity: Identity): Promi
     config,
     registrar,
     replication: link,
+    peers,
     slave,
     freezer,
     faults,

@@ -43,6 +43,8 @@ export class Runs {
   async serve(): Promise<void> {
     const first = this.latest
     await this.#announceRole()
+    // This comes last. A promoted peer that is down now then finds this run serving, and can stop it.
+    if (this.current === first) await first.peers.exchangeTerms()
     if (!this.#hasItsRole(first)) await this.#followRole()
     else if (this.current === first) first.serve()
     this.#hasServed.resolve()
@@ -96,11 +98,13 @@ export class Runs {
 
   async #replace(ending: Ending): Promise<void> {
     let run: Run
-    // A name server may tell a run that is starting of a promotion. That run must not serve.
+    // A name server or a peer may tell a run that is starting of a promotion. That run must not serve.
     do {
       await this.end(ending)
       this.#count++
-      this.current = run = await startRun(this.options)
+      run = await startRun(this.options)
+      await run.peers.exchangeTerms()
+      this.current = run
     } while (!this.#hasItsRole(run))
     // The group faults may have changed during the start.
     run.groupFaults.refresh()

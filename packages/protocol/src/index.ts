@@ -26,7 +26,14 @@ export { rulesSummarySchema, type BrokerTraffic } from './cluster/console-comman
 export * from './controls/group-faults.ts'
 export * from './questions/explanations.ts'
 export * from './questions/history.ts'
-export { checksumsSchema, configEntriesSchema, type ConfigEntry } from './cluster/link-commands.ts'
+export {
+  checksumsSchema,
+  configEntriesSchema,
+  peersSchema,
+  termsSchema,
+  type ConfigEntry,
+  type StoredPeers,
+} from './cluster/link-commands.ts'
 export * from './cluster/names.ts'
 export * from './controls/rebalance-commands.ts'
 export * from './cluster/registration.ts'

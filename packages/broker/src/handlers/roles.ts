@@ -16,7 +16,7 @@ const REQUESTS = {
     'getAssignment', 'countWaitingPops', 'getGroupConnections', 'getProducerConnections', 'listProducers', 'getRunningInfo',
     'getTopic', 'getAllTopics', 'listBrokerSystemTopics', 'getGroup', 'findGroup', 'getAllGroups', 'listTopicGroups',
     'getUser', 'listUsers', 'getAcl', 'listAcls', 'fetchAcl', 'proveKey', 'getBrokerConfig', 'updateBrokerConfig',
-    'getRuntimeInfo', 'getStats', 'getTraffic', 'getHaStatus', 'getCondition', 'describeLog',
+    'getRuntimeInfo', 'getStats', 'getTraffic', 'getHaStatus', 'getCondition', 'describeLog', 'exchangeTerms',
     'getLostHistory', 'readBrokerHandled', 'keepNotes', 'getNotes',
   ],
   /** These give messages or offsets, so it serves them only once it has caught up. */

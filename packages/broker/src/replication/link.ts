@@ -2,6 +2,7 @@
 import type { ReplyOf } from '@skiffmq/protocol'
 import type { Clock } from '@skiffmq/runtime'
 
+export const SLAVES_MAX = 16
 export const HEARTBEAT_PERIOD_MS = 1000
 /** Either end drops a link that has been silent for this long, which is RocketMQ's `haHousekeepingInterval`. */
 export const SILENCE_MS_MAX = 20_000

@@ -21,15 +21,15 @@ import {
   EMPTY_HA_STATUS,
   HEARTBEAT_PERIOD_MS,
   SILENCE_MS_MAX,
+  SLAVES_MAX,
   Waiters,
   type LinkEnd,
   type ReplicationStatus,
 } from './link.ts'
+import type { Peers } from './peers.ts'
 import type { SharedConfig } from './shared-config.ts'
 import { Shipper, type ShipperParts } from './shipper.ts'
 import type { SlaveProgress, SyncWaits } from './sync-waits.ts'
-
-const SLAVES_MAX = 16
 
 interface Parts extends Pick<ShipperParts, 'freezer'> {
   identity: Identity
@@ -38,6 +38,7 @@ interface Parts extends Pick<ShipperParts, 'freezer'> {
   acl: AccessValidator | undefined
   store: Pick<Store, 'source' | 'endOffset' | 'term'>
   sharedConfig: SharedConfig
+  peers: Pick<Peers, 'secret' | 'remember'>
   /** These slaves can confirm a change. `SyncWaits` reads this set. */
   slaves: Set<SlaveProgress>
   syncWaits: Pick<SyncWaits, 'isOn' | 'onCopied'>
@@ -148,10 +149,13 @@ export class Master implements LinkEnd {
   }
 
   #describe(request: RequestOf<'describeLog'>, caller: RemotingCaller): ReplyOf<'describeLog'> {
-    const { identity, config, store } = this.#parts
+    const { identity, config, store, peers } = this.#parts
     const key = this.#keyFor(request, caller)
-    if (request.term <= store.term)
-      return { isSync: config.isGivenSync, sealed: sealText(writeJson(store.source.describe()), key) }
+    if (request.term <= store.term) {
+      peers.remember(request.brokerAddr)
+      const sealedSecret = sealText(peers.secret, key).toString('base64')
+      return { isSync: config.isGivenSync, sealedSecret, sealed: sealText(writeJson(store.source.describe()), key) }
+    }
     this.#parts.events.emit('masterReplaced')
     throw new Refusal(ResponseCode.SERVICE_NOT_AVAILABLE, `${identity.address} has been replaced as the master.`)
   }

@@ -27,6 +27,7 @@ import {
   type ReplicationStatus,
 } from './link.ts'
 import type { LostRetries } from './lost-retries.ts'
+import type { Peers } from './peers.ts'
 import type { SharedConfig } from './shared-config.ts'
 import { FRAMES_IN_FLIGHT_MAX } from './shipper.ts'
 
@@ -48,6 +49,7 @@ interface Parts {
   store: Pick<Store, 'endOffset' | 'term'>
   slaveLog: Pick<SlaveLog, 'hasWhatMasterLost' | 'isLastCopy' | 'markLastCopy' | 'resetGroups' | 'follow' | 'append'>
   sharedConfig: Pick<SharedConfig, 'checksums' | 'write'>
+  peers: Pick<Peers, 'remember'>
   registrar: { masterAddress: string | undefined }
   lostRetries: Pick<LostRetries, 'sendBack'>
   /** The next run's store sets aside what the master does not have. */
@@ -196,7 +198,7 @@ export class Slave implements LinkEnd {
   /** Resolves or rejects with the reason why the link has ended. */
   async #follow(address: string): Promise<unknown> {
     const { identity, brokerId, acl, credentials, store, slaveLog, sharedConfig, freezer, clock, logger } = this.#parts
-    const { config } = this.#parts
+    const { config, peers } = this.#parts
     const isGuarded = acl?.isGuarded ?? false
     if (isGuarded && !credentials)
       throw new Error(`this slave has no key, so it cannot tell its master from a stranger.${KEY_REMEDY}`)
@@ -222,10 +224,12 @@ export class Slave implements LinkEnd {
     const link: Link = { connection, key, inbox: [], state: 'greeting', isWriting: false }
     this.#link = link
 
-    const { isSync, sealed } = await connection.call('describeLog', { ...slave, term: store.term }, SILENCE_MS_MAX)
+    const greeting = { ...slave, term: store.term }
+    const { isSync, sealedSecret, sealed } = await connection.call('describeLog', greeting, SILENCE_MS_MAX)
     await freezer.thawed
     if (!connection.isOpen) return connection.closed
     const description = parseJsonAs(logDescriptionSchema, unseal(sealed, key))
+    peers.remember(address, unseal(Buffer.from(sealedSecret, 'base64'), key))
     // This may be the last copy of sends that were answered SEND_OK, so only a user may give it up.
     this.#hasLastCopy = (isSync || config.isSyncMaster) && slaveLog.hasWhatMasterLost(description)
     if (this.#hasLastCopy) {

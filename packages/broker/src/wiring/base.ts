@@ -46,7 +46,7 @@ export interface RunOptions extends RunSettings, Environment {
 /** What all the other parts use: the settings, the events, the data folder and the registration. */
 export interface Base extends Pick<
   DataFolder,
-  'config' | 'store' | 'topics' | 'groups' | 'modes' | 'users' | 'messageClock' | 'notes'
+  'config' | 'store' | 'topics' | 'groups' | 'modes' | 'users' | 'messageClock' | 'notes' | 'peers'
 > {
   options: RunOptions
   name: string
@@ -95,7 +95,7 @@ export function buildBase(options: RunOptions, identity: Identity): Base {
     clock: plainClock,
     logger,
   })
-  const { config, store, topics, groups, modes, users, messageClock, notes } = data
+  const { config, store, topics, groups, modes, users, messageClock, notes, peers } = data
   const { brokerId } = role
   const isSlave = brokerId !== MASTER_ID
   const acl = users?.acl ?? options.acl
@@ -141,6 +141,7 @@ export function buildBase(options: RunOptions, identity: Identity): Base {
     users,
     messageClock,
     notes,
+    peers,
     registrar,
   }
 }

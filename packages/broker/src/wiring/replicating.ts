@@ -19,7 +19,7 @@ export interface Replicating {
 
 export function buildReplicating(base: Base): Replicating {
   const { options, identity, brokerId, config, rules, acl, events, freezer, clock, logger } = base
-  const { store, topics, groups, modes, users, messageClock, registrar } = base
+  const { store, topics, groups, modes, users, messageClock, peers, registrar } = base
 
   const slaves = new Set<SlaveProgress>()
   const waitParts = { name: identity.name, rules, slaves, store, clock }
@@ -27,7 +27,7 @@ export function buildReplicating(base: Base): Replicating {
     tables: { topic: topics.table, group: groups.table },
     files: { clock: messageClock, modes, settings: config, users },
   })
-  const shared = { identity, config, rules, acl, store, sharedConfig, events, freezer, logger }
+  const shared = { identity, config, rules, acl, store, sharedConfig, peers, events, freezer, logger }
 
   if (store.slaveLog) {
     const { credentials, restartRun } = options

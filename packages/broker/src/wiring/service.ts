@@ -144,6 +144,7 @@ function allHandlers(
       registrar,
     }),
     ...listingHandlers({ identity, store, topics, groups, members, progress, stats, clock }),
+    exchangeTerms: (request) => base.peers.answer(request),
     getCondition: () => ({ body: getCondition() }),
     ...statusHandlers({ identity, rules, store, topics, groups, members, progress, stats, clock }),
     ...monitoringHandlers({ identity, topics, producers, stats, runtimeInfo, clock }),
