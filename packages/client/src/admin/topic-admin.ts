@@ -63,11 +63,12 @@ export async function createTopic(calls: ClusterCalls, topic: string, options: T
 
 export async function updateTopic(calls: ClusterCalls, topic: string, options: TopicOptions): Promise<void> {
   const changes = checkedChanges(topic, options)
-  const withTopic = await brokersWithTopic(
-    calls,
-    topic,
-    await everyMaster(calls, { partial: true }, 'nothing was changed'),
-  )
+  const masters = await everyMaster(calls, { partial: true }, 'nothing was changed')
+  const withTopic = await brokersWithTopic(calls, topic, masters)
+  if (withTopic.length === 0) {
+    const problem = `Every master that has ${quote(topic)} is down, so nothing was changed.`
+    throw new SkiffError('UNREACHABLE', `${problem} Bring one back or promote a slave, and try again.`)
+  }
   await putAndAwaitRoute(calls, topic, withTopic, (broker) =>
     changeOn(calls, broker, topic, changes, { updateOnly: true }),
   )
