@@ -1,6 +1,6 @@
 // What our clients and tools see of a slave.
 import { ClusterCalls } from '@skiffmq/client/internal'
-import { PullFlag } from '@skiffmq/protocol'
+import { PullFlag, TEMPLATE_TOPIC, topicConfig } from '@skiffmq/protocol'
 import { closedAfterTest } from '@skiffmq/runtime/testing'
 import { describe, expect, test } from 'vitest'
 import { rawClient } from '../../gateway/test/raw-client.ts'
@@ -41,6 +41,9 @@ describe('a slave', () => {
     expect([response.status, await response.text()]).toEqual([503, expect.stringContaining('a slave of broker-a')])
     await expect(onSlave('provideTopic', { topic: 'other' })).rejects.toThrow('takes changes only from its master')
     await expect(onSlave('deleteTopic', { topic: 'orders' })).rejects.toMatchObject({ code: 1 })
+    const poll = { group: 'billing', topic: 'orders', expressionType: 'TAG', subString: '*' }
+    await expect(onSlave('awaitPop', poll)).rejects.toMatchObject({ code: 1 })
+    await expect(onSlave('awaitPop', { ...poll, grpc: true })).rejects.toMatchObject({ code: 14 })
 
     const deleteUser = () =>
       onSlave('deleteUser', { username: 'shop' }).then(
@@ -110,6 +113,19 @@ test('with one master down, sends go to the other broker', async () => {
   expect(new Set(sent.map(({ queue }) => queue.brokerName))).toEqual(new Set(['broker-b']))
   const grpc = rawClient(cluster.grpc)
   for (const { status } of await Promise.all(numbers(16).map(() => grpc.send()))) expect(status.code).toBe('OK')
+})
+
+test('an update of a topic that only a slave has is refused, though another master is up', async () => {
+  const { a, admin, onMaster, onSlave } = await pair({ brokers: 2 })
+  await onMaster('putTopic', { ...topicConfig('own', 1), topic: 'own', defaultTopic: TEMPLATE_TOPIC })
+  await expect.poll(() => onSlave('getTopic', { topic: 'own' })).toBeDefined()
+  await a.replica(1).restart()
+  await a.kill()
+  const message = expect.stringMatching(/"own".*nothing was changed.*promote a slave/)
+  await expect(admin.updateTopic('own', { queues: 2 })).rejects.toMatchObject({ code: 'UNREACHABLE', message })
+  await admin.deleteTopic('own')
+  await a.replica(1).promote()
+  expect(await admin.listTopics()).not.toContain('own')
 })
 
 describe.each([{}, { ordered: true }, { broadcast: true }])('a consumer with %j', (mode) => {

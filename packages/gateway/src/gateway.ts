@@ -71,7 +71,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   )
   const topics = new Topics({ calls, rules, clock })
   const notes = new GatewayNotes({ topics, calls, rules, clock })
-  const renewer = new ReceiptRenewer({ topics, calls, clock })
+  const renewer = new ReceiptRenewer({ topics, clock })
   const membership = new Membership({ calls, clock })
   const receiver = new Receiver({ topics, renewer, membership, notes, calls, rules, clock })
   const sessions: Sessions = new Sessions({
@@ -112,9 +112,9 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
       },
       ...createRouteHandlers({ topics, producer, sessions, rules, clock }),
       SendMessage: createSendHandler({ producer, topics, locations, sessions, notes, rules, clock }),
-      RecallMessage: createRecallHandler({ topics, locations, calls, rules }),
+      RecallMessage: createRecallHandler({ topics, locations, rules }),
       EndTransaction: (request) => transactions.end(request),
-      ...createAckHandlers({ renewer, calls, rules }),
+      ...createAckHandlers({ renewer, topics, rules }),
     },
     receiver,
     sessions,

@@ -1,4 +1,11 @@
-import { mastersOf, RouteCache, type CachedRoute, type ClusterCalls, type RoutedBroker } from '@skiffmq/client/internal'
+import {
+  mastersOf,
+  RouteCache,
+  SkiffError,
+  type CachedRoute,
+  type ClusterCalls,
+  type RoutedBroker,
+} from '@skiffmq/client/internal'
 import {
   isRetryOrDeadLetterTopic,
   MESSAGE_TYPE,
@@ -6,8 +13,12 @@ import {
   refusalCode,
   ResponseCode,
   TEMPLATE_TOPIC,
+  type CommandName,
+  type ReplyOf,
+  type RequestOf,
   type Rules,
 } from '@skiffmq/protocol'
+import { rulesOutEffect } from '@skiffmq/remoting'
 import { BoundedMap, settlesWithin, type Clock } from '@skiffmq/runtime'
 import type { MessageType } from './schema.ts'
 import { StatusError } from './status.ts'
@@ -90,7 +101,29 @@ export class Topics {
     }
   }
 
-  getBroker(topic: string, name: string): Promise<RoutedBroker> {
+  /**
+   * Calls the master of one of the topic's brokers. After a promotion the cached route names the old master, so a request
+   * that it has turned away, or never got, is repeated at the new one.
+   */
+  async askBroker<Name extends CommandName>(
+    topic: string,
+    brokerName: string,
+    name: Name,
+    request: RequestOf<Name>,
+  ): Promise<ReplyOf<Name>> {
+    const broker = await this.#getBroker(topic, brokerName)
+    try {
+      return await this.#calls.askBroker(broker, name, request)
+    } catch (error) {
+      if (!mayBeOldMaster(error)) throw error
+      await this.#fetchOrCached(topic).catch(() => undefined)
+      const master = this.#findCached(topic)?.brokers.find((each) => each.brokerName === brokerName)
+      if (!master || master.address === broker.address) throw error
+      return this.#calls.askBroker(master, name, request)
+    }
+  }
+
+  #getBroker(topic: string, name: string): Promise<RoutedBroker> {
     return this.withTopic(topic, ({ brokers }) => {
       const broker = brokers.find(({ brokerName }) => brokerName === name)
       if (broker) return broker
@@ -190,6 +223,13 @@ export function readableBrokers(name: string, { brokers }: Topic): RoutedBroker[
   const readable = brokers.filter(({ readQueues }) => readQueues > 0)
   if (readable.length > 0) return readable
   throw new StatusError('FORBIDDEN', `The topic ${quote(name)} is not readable. Set its permission to rw.`)
+}
+
+/** A request that may have arrived is not repeated, since the new master may have copied its effect. */
+function mayBeOldMaster(error: unknown): boolean {
+  const code = refusalCode(error)
+  if (code === undefined) return error instanceof SkiffError && rulesOutEffect(error.cause)
+  return code === ResponseCode.SERVICE_NOT_AVAILABLE || code === ResponseCode.SLAVE_NOT_AVAILABLE
 }
 
 function topicNotFound(topic: string): StatusError {

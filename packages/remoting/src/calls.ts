@@ -23,6 +23,11 @@ export class CallFailure extends Error {
   }
 }
 
+/** Only a refusal, or a request that never left this process, rules out that the server has carried a request out. */
+export function rulesOutEffect(error: unknown): boolean {
+  return error instanceof Refusal || (error instanceof CallFailure && !error.mayHaveArrived)
+}
+
 /** It is told how a call ended. Exactly one of its methods is called, once, and neither may throw. */
 export interface Receiver<Reply> {
   onReply(reply: Reply): void

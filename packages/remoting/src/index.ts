@@ -1,5 +1,5 @@
 export { ReplyBackpressure } from './backpressure.ts'
-export { CallFailure, type Receiver } from './calls.ts'
+export { CallFailure, rulesOutEffect, type Receiver } from './calls.ts'
 export { Connection } from './connection.ts'
 export { CONNECT_TIMEOUT_MS, ConnectionPool, dial, outwardHost, reachableAddress, type TlsOptions } from './dial.ts'
 export { dispatcher, LATER, type Dispatch, type Handlers, type Respond } from './dispatcher.ts'

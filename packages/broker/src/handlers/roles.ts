@@ -32,7 +32,9 @@ const REQUESTS = {
   sendBacks: ['sendBack'],
   verdicts: ['endTransaction'],
   recalls: ['recall'],
-  pops: ['pop', 'awaitPop', 'ack', 'ackBatch', 'changeInvisibleTime', 'renewLeases', 'joinGrpcMember'],
+  pops: ['pop', 'awaitPop', 'ack', 'ackBatch', 'changeInvisibleTime'],
+  /** Only a gateway sends these. */
+  gatewayRequests: ['renewLeases', 'joinGrpcMember'],
   resets: ['resetOffsets'],
   groupDeletions: ['deleteGroup'],
   changes: ['putTopic', 'putTopics', 'provideTopic', 'deleteTopic', 'putGroup', 'putGroups', 'markRedriven', 'setRequestMode'],
@@ -119,7 +121,7 @@ function masterHandler({ rules, members, syncWaits }: Parts, kind: Kind, handler
 
 function slaveHandler(parts: Parts, kind: Kind, request: CommandName, handler: Handler): Handler | undefined {
   const { name, rules, store, link, logger } = parts
-  const { SYSTEM_ERROR, SYSTEM_BUSY, SLAVE_NOT_AVAILABLE } = ResponseCode
+  const { SYSTEM_ERROR, SYSTEM_BUSY, SERVICE_NOT_AVAILABLE, SLAVE_NOT_AVAILABLE } = ResponseCode
   function refuse(code: number, what: string): never {
     throw slaveRefusal(name, code, what)
   }
@@ -141,7 +143,11 @@ function slaveHandler(parts: Parts, kind: Kind, request: CommandName, handler: H
       return (...given) =>
         rules.recallMessageEnable ? refuse(SLAVE_NOT_AVAILABLE, 'recalls no message') : handler(...given)
     case 'pops':
-      return () => refuse(SYSTEM_ERROR, 'serves no pops')
+      // The code tells a gateway to look for the master, and not to pass the refusal on to its client.
+      return (asked) =>
+        refuse((asked as { grpc?: boolean }).grpc ? SERVICE_NOT_AVAILABLE : SYSTEM_ERROR, 'serves no pops')
+    case 'gatewayRequests':
+      return () => refuse(SERVICE_NOT_AVAILABLE, 'serves no pops')
     case 'resets':
     case 'groupDeletions':
     case 'changes':

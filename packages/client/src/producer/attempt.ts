@@ -1,5 +1,5 @@
 import { messageOf, quote, Refusal, ResponseCode, type Queue } from '@skiffmq/protocol'
-import { CallFailure, type Receiver } from '@skiffmq/remoting'
+import { rulesOutEffect, type Receiver } from '@skiffmq/remoting'
 import type { Cancel } from '@skiffmq/runtime'
 import { SkiffError, type Attempt } from '../errors.ts'
 import { errorCodeOf } from '../routes/name-servers.ts'
@@ -101,11 +101,6 @@ export class SendAttempt implements Receiver<SendReply | undefined>, HedgedAttem
     return this.#ended === undefined
   }
 
-  /** Only a refusal, or a request that never left this process, rules out that the broker has the message. */
-  get mayBeStored(): boolean {
-    return !(this.error instanceof Refusal) && !(this.error instanceof CallFailure && !this.error.mayHaveArrived)
-  }
-
   summary(): Attempt {
     const { brokerName, queueId } = this.queue
     return this.#ended ?? { brokerName, queueId, outcome: 'pending', latencyMs: this.#elapsedMs() }
@@ -203,7 +198,7 @@ export function sendError(
   cause: unknown,
 ): SkiffError {
   const problem = `Sending to ${quote(topic)} ${code === 'ABORTED' ? 'was aborted' : 'failed'}.`
-  const mayBeStored = attempts.some((attempt) => attempt.mayBeStored)
+  const mayBeStored = attempts.some(({ error }) => !rulesOutEffect(error))
   const details = attempts.map(({ queue, address, error }, index) => {
     const outcome = error ? messageOf(error).replace(/\.$/, '') : 'no answer yet'
     return ` Attempt ${index + 1}, ${queue.brokerName} at ${address}: ${outcome}.`

@@ -1,20 +1,20 @@
 // The calls by which a consumer says what has become of a message. Each is passed to the broker that the handle names.
-import type { ClusterCalls } from '@skiffmq/client/internal'
 import { readReceiptHandle, WHILE_RENEWED, writeReceiptHandle, type Rules } from '@skiffmq/protocol'
 import { readGroup, readInvisibleMs, readTopic, type Call, type Handlers } from '../request.ts'
 import type { DeadLetterRequestRead, Status } from '../schema.ts'
 import { combineStatuses, OK, toStatus } from '../status.ts'
-import type { MessageHandle, ReceiptRenewer } from './receipt-renewer.ts'
+import type { Topics } from '../topics.ts'
+import { brokerNameOf, type MessageHandle, type ReceiptRenewer } from './receipt-renewer.ts'
 
 interface AckOptions {
-  renewer: Pick<ReceiptRenewer, 'getBroker' | 'remove'>
-  calls: Pick<ClusterCalls, 'askBroker'>
+  renewer: Pick<ReceiptRenewer, 'remove'>
+  topics: Pick<Topics, 'askBroker'>
   rules: Rules
 }
 
 type AckHandlers = Handlers<'AckMessage' | 'ChangeInvisibleDuration' | 'ForwardMessageToDeadLetterQueue'>
 
-export function createAckHandlers({ renewer, calls, rules }: AckOptions): AckHandlers {
+export function createAckHandlers({ renewer, topics, rules }: AckOptions): AckHandlers {
   async function sendAck(
     handle: MessageHandle,
     call: Call,
@@ -22,7 +22,7 @@ export function createAckHandlers({ renewer, calls, rules }: AckOptions): AckHan
   ): Promise<Status> {
     try {
       const { group, topic, receipt } = handle
-      await calls.askBroker(await renewer.getBroker(handle), 'ack', { group, topic, receipt, deadLetter, grpc: true })
+      await topics.askBroker(topic, brokerNameOf(handle), 'ack', { group, topic, receipt, deadLetter, grpc: true })
       renewer.remove(call.clientId, handle)
       return OK
     } catch (error) {
@@ -52,7 +52,7 @@ export function createAckHandlers({ renewer, calls, rules }: AckOptions): AckHan
             ? undefined
             : readInvisibleMs(request.invisibleFor, 'change', rules)
         const change = { ...handle, invisibleTime, failed: isPushFailure, grpc: true }
-        const terms = await calls.askBroker(await renewer.getBroker(handle), 'changeInvisibleTime', change)
+        const terms = await topics.askBroker(handle.topic, receipt.brokerName, 'changeInvisibleTime', change)
         renewer.remove(call.clientId, handle)
         return { status: OK, receiptHandle: writeReceiptHandle({ ...receipt, ...terms }) }
       } catch (error) {

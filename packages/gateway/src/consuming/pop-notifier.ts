@@ -1,5 +1,5 @@
 import type { BrokerAddress, ClusterCalls } from '@skiffmq/client/internal'
-import { messageOf, Refusal, ResponseCode, type RequestOf } from '@skiffmq/protocol'
+import { messageOf, Refusal, refusalCode, ResponseCode, type RequestOf } from '@skiffmq/protocol'
 import { CallFailure } from '@skiffmq/remoting'
 import type { Cancel, Clock } from '@skiffmq/runtime'
 
@@ -19,8 +19,8 @@ interface PopNotifierOptions {
 /** Long-polls a topic's brokers, to learn which has something to pop for one subscription. */
 export class PopNotifier {
   readonly #options: PopNotifierOptions
-  /** These brokers have reported messages. The key is the broker's name, and the first is the next to be popped. */
-  readonly #ready = new Map<string, BrokerAddress>()
+  /** These brokers have reported messages. The first is the next to be popped. */
+  readonly #ready = new Set<string>()
   readonly #polling = new Set<string>()
   /** This says why a broker could not be reached, until it is polled again. */
   readonly #problems = new Map<string, string>()
@@ -39,23 +39,23 @@ export class PopNotifier {
   /** Returns in turn each of these brokers that has reported messages, and starts a long poll on the others. */
   nextReadyBroker(brokers: readonly BrokerAddress[]): BrokerAddress | undefined {
     this.#lastUsedMs = this.#options.clock.nowMs()
-    for (const broker of brokers)
-      if (!this.#ready.has(broker.brokerName) && !this.#polling.has(broker.brokerName)) void this.#poll(broker)
-    const next = [...this.#ready.values()].find((ready) =>
-      brokers.some(({ brokerName }) => brokerName === ready.brokerName),
-    )
-    if (next && this.#ready.delete(next.brokerName)) this.#ready.set(next.brokerName, next)
-    return next
+    const byKey = new Map(brokers.map((broker) => [keyOf(broker), broker]))
+    for (const [key, broker] of byKey) if (!this.#ready.has(key) && !this.#polling.has(key)) void this.#poll(broker)
+    const next = [...this.#ready].find((key) => byKey.has(key))
+    if (next === undefined) return undefined
+    this.#ready.delete(next)
+    this.#ready.add(next)
+    return byKey.get(next)
   }
 
   /** Call this when a pop on the broker has brought nothing, so that it is long-polled again. */
-  markNotReady({ brokerName }: BrokerAddress): void {
-    this.#ready.delete(brokerName)
+  markNotReady(broker: BrokerAddress): void {
+    this.#ready.delete(keyOf(broker))
   }
 
   /** Says what is wrong with the brokers if none of them can be reached. */
   describeOutage(brokers: readonly BrokerAddress[]): string | undefined {
-    const problems = brokers.flatMap(({ brokerName }) => this.#problems.get(brokerName) ?? [])
+    const problems = brokers.flatMap((broker) => this.#problems.get(keyOf(broker)) ?? [])
     return problems.length === brokers.length ? problems.join('; ') : undefined
   }
 
@@ -76,8 +76,9 @@ export class PopNotifier {
 
   async #poll(broker: BrokerAddress): Promise<void> {
     const { subscription, calls } = this.#options
-    this.#polling.add(broker.brokerName)
-    this.#problems.delete(broker.brokerName)
+    const key = keyOf(broker)
+    this.#polling.add(key)
+    this.#problems.delete(key)
     const isReady = await calls
       .at(broker.address, 'awaitPop', { ...subscription, pollTime: LONG_POLL_MS, grpc: true }, LONG_POLL_TIMEOUT_MS)
       .then(
@@ -85,13 +86,14 @@ export class PopNotifier {
         // A broker that refuses counts as ready, so that the pop gets the same refusal and passes it to the client.
         (error: unknown) => isRefusalForClient(error) || this.#waitAfterFailure(broker, error),
       )
-    this.#polling.delete(broker.brokerName)
-    if (isReady) this.#ready.set(broker.brokerName, broker)
+    this.#polling.delete(key)
+    if (isReady) this.#ready.add(key)
     for (const wake of this.#waiters) wake()
   }
 
-  #waitAfterFailure({ brokerName }: BrokerAddress, error: unknown): Promise<false> {
-    if (error instanceof CallFailure) this.#problems.set(brokerName, `${brokerName}: ${messageOf(error)}`)
+  #waitAfterFailure(broker: BrokerAddress, error: unknown): Promise<false> {
+    if (error instanceof CallFailure || refusalCode(error) === ResponseCode.SERVICE_NOT_AVAILABLE)
+      this.#problems.set(keyOf(broker), `${broker.brokerName}: ${messageOf(error)}`)
     return new Promise((resolve) => {
       // Unlike `after`, `every` does not keep the process alive.
       const cancel = this.#options.clock.every(RETRY_DELAY_MS, () => {
@@ -102,7 +104,12 @@ export class PopNotifier {
   }
 }
 
-/** The client is not told about a broker that is down or has lost the topic, since another broker may serve it. */
+/** What an old master has said, or has yet to say, tells nothing of the new one, which has another address. */
+function keyOf({ brokerName, address }: BrokerAddress): string {
+  return `${brokerName} ${address}`
+}
+
+/** The client is not told about a broker that is down, is a slave or has lost the topic, since another broker may serve it. */
 export function isRefusalForClient(error: unknown): boolean {
   const brokerFaults: number[] = [ResponseCode.TOPIC_NOT_EXIST, ResponseCode.SERVICE_NOT_AVAILABLE]
   return error instanceof Refusal && !brokerFaults.includes(error.code)

@@ -1,4 +1,3 @@
-import type { BrokerAddress, ClusterCalls } from '@skiffmq/client/internal'
 import { GRPC_SILENCE_MS_MAX, joinReceiptHandles, readReceiptHandle, splitReceiptHandles } from '@skiffmq/protocol'
 import type { Clock } from '@skiffmq/runtime'
 import type { Topics } from '../topics.ts'
@@ -27,8 +26,7 @@ interface PushConsumer {
 type Batch = [MessageHandle, ...MessageHandle[]]
 
 interface ReceiptRenewerOptions {
-  topics: Pick<Topics, 'getBroker'>
-  calls: Pick<ClusterCalls, 'at'>
+  topics: Pick<Topics, 'askBroker'>
   clock: Pick<Clock, 'nowMs'>
 }
 
@@ -97,25 +95,27 @@ export class ReceiptRenewer {
     this.#consumers.delete(clientId)
   }
 
-  async getBroker({ topic, receipt }: MessageHandle): Promise<BrokerAddress> {
-    return this.#options.topics.getBroker(topic, readReceiptHandle(receipt).brokerName)
-  }
-
   async #renew(clientId: string, batch: Batch): Promise<void> {
     const [{ group, topic }] = batch
-    const { address } = await this.getBroker(batch[0])
     const receipts = Buffer.from(joinReceiptHandles(batch.map(({ receipt }) => receipt)))
-    const { ended } = await this.#options.calls.at(address, 'renewLeases', { group, topic, receipts })
+    const { ended } = await this.#options.topics.askBroker(topic, brokerNameOf(batch[0]), 'renewLeases', {
+      group,
+      topic,
+      receipts,
+    })
     for (const receipt of splitReceiptHandles(ended.toString())) this.remove(clientId, { group, topic, receipt })
   }
 
   #release(handle: MessageHandle, change: { invisibleTime: number; suspend: boolean }): void {
-    this.getBroker(handle)
-      .then(({ address }) =>
-        this.#options.calls.at(address, 'changeInvisibleTime', { ...handle, ...change, grpc: true }),
-      )
+    const request = { ...handle, ...change, grpc: true }
+    this.#options.topics
+      .askBroker(handle.topic, brokerNameOf(handle), 'changeInvisibleTime', request)
       .catch(() => undefined)
   }
+}
+
+export function brokerNameOf({ receipt }: MessageHandle): string {
+  return readReceiptHandle(receipt).brokerName
 }
 
 function keyOf({ group, topic, receipt }: MessageHandle): string {
@@ -126,7 +126,7 @@ function keyOf({ group, topic, receipt }: MessageHandle): string {
 function toBatches(handles: Iterable<MessageHandle>): Iterable<Batch> {
   const batches = new Map<string, Batch>()
   for (const handle of handles) {
-    const key = `${handle.group} ${handle.topic} ${readReceiptHandle(handle.receipt).brokerName}`
+    const key = `${handle.group} ${handle.topic} ${brokerNameOf(handle)}`
     const batch = batches.get(key)
     if (batch) batch.push(handle)
     else batches.set(key, [handle])

@@ -1,7 +1,7 @@
 import type { SendContext, SendHooks } from '@skiffmq/client'
-import { messageOf, Refusal } from '@skiffmq/protocol'
+import { messageOf } from '@skiffmq/protocol'
 import { BoundedMap } from '@skiffmq/runtime'
-import { CallFailure } from '@skiffmq/remoting'
+import { rulesOutEffect } from '@skiffmq/remoting'
 import { StatusError } from '../status.ts'
 
 const MESSAGES_MAX = 50_000
@@ -20,7 +20,7 @@ export class MessageLocations {
   /** The gateway's producer calls these. An attempt counts from its start, since it may outlast its send. */
   readonly hooks: SendHooks = {
     before: (attempt) => this.#count(attempt, 1),
-    after: (attempt) => this.#count(attempt, isCertainlyNotStored(attempt) ? -1 : 0),
+    after: (attempt) => this.#count(attempt, rulesOutEffect(attempt.error) ? -1 : 0),
   }
 
   /** Returns broker names. There are none if the message did not go through this gateway, or did so long ago. */
@@ -47,10 +47,6 @@ export class MessageLocations {
     const counts = this.#attempts.get(key) ?? new Map<string, number>()
     this.#attempts.set(key, counts.set(brokerName, Math.max(0, (counts.get(brokerName) ?? 0) + change)))
   }
-}
-
-function isCertainlyNotStored({ error }: SendContext): boolean {
-  return error instanceof Refusal || (error instanceof CallFailure && !error.mayHaveArrived)
 }
 
 function keyOf(topic: string, messageId: string): string {

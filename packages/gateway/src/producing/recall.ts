@@ -1,11 +1,9 @@
-import type { ClusterCalls } from '@skiffmq/client/internal'
 import {
   readRecallHandle,
   refusalCode,
   ResponseCode,
   writeRecallHandle,
   type RecallHandle,
-  type RequestOf,
   type Rules,
 } from '@skiffmq/protocol'
 import { readTopic, type Handler } from '../request.ts'
@@ -21,14 +19,13 @@ const NAMES_MAX = 100
 const FINAL_CODES: unknown[] = [ResponseCode.ILLEGAL_OPERATION, ResponseCode.NO_PERMISSION]
 
 interface RecallOptions {
-  topics: Pick<Topics, 'withTopic' | 'getBroker'>
+  topics: Pick<Topics, 'withTopic' | 'askBroker'>
   locations: Pick<MessageLocations, 'findBrokers'>
-  calls: ClusterCalls
   rules: Rules
 }
 
 /** A recall succeeds only once no copy of the message can be delivered. */
-export function createRecallHandler({ topics, locations, calls, rules }: RecallOptions): Handler<'RecallMessage'> {
+export function createRecallHandler({ topics, locations, rules }: RecallOptions): Handler<'RecallMessage'> {
   return async (request) => {
     const topic = readTopic(request.topic)
     const { brokers } = await topics.withTopic(topic, (found) => checkType(topic, found, 'DELAY', rules))
@@ -42,19 +39,16 @@ export function createRecallHandler({ topics, locations, calls, rules }: RecallO
       )
     const holders = new Set([...named, ...locations.findBrokers(topic, messageId)])
 
-    const recallAt = (brokerName: string): RequestOf<'recall'> => ({
-      topic,
-      recallHandle: writeRecallHandle({ ...handle, brokerName }),
-    })
+    const recallOn = (brokerName: string): Promise<unknown> =>
+      topics.askBroker(topic, brokerName, 'recall', {
+        topic,
+        recallHandle: writeRecallHandle({ ...handle, brokerName }),
+      })
 
     // A failed send through another gateway may have left a copy that this one does not know of.
-    for (const { brokerName, address } of brokers)
-      if (!holders.has(brokerName)) calls.at(address, 'recall', recallAt(brokerName)).catch(() => undefined)
+    for (const { brokerName } of brokers) if (!holders.has(brokerName)) recallOn(brokerName).catch(() => undefined)
 
-    const requests = [...holders].map(async (brokerName) => {
-      return calls.askBroker(await topics.getBroker(topic, brokerName), 'recall', recallAt(brokerName))
-    })
-    const errors = rejectionReasons(await Promise.allSettled(requests))
+    const errors = rejectionReasons(await Promise.allSettled([...holders].map(recallOn)))
     if (errors.length === 0) return { status: OK, messageId }
     const final = errors.find((error) => FINAL_CODES.includes(refusalCode(error)))
     throw final instanceof Error ? final : unconfirmedError('recall', errors, 'Recall it again.')

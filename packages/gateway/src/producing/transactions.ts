@@ -27,7 +27,7 @@ const VERDICT_FLAGS = { COMMIT: SysFlag.TRANSACTION_COMMIT, ROLLBACK: SysFlag.TR
 interface TransactionsOptions {
   nameServers: string[]
   credentials: Credentials | undefined
-  topics: Pick<Topics, 'get' | 'getBroker'>
+  topics: Pick<Topics, 'get' | 'askBroker'>
   locations: Pick<MessageLocations, 'findBrokers' | 'markRolledBack' | 'isRolledBack'>
   sessions: Pick<Sessions, 'findCheckers'>
   calls: ClusterCalls
@@ -75,11 +75,11 @@ export class Transactions {
     msgId: string,
     verdict: keyof typeof VERDICT_FLAGS,
   ): Promise<ReplyOf<'endTransaction'>> {
-    const { topics, locations, calls } = this.#options
+    const { topics, locations } = this.#options
     const half = { commitLogOffset: -1, tranStateTableOffset: 0, msgId, topic, producerGroup: topic }
     const request = { ...half, commitOrRollback: VERDICT_FLAGS[verdict], fromTransactionCheck: false }
-    const endOn = async (name: string): Promise<ReplyOf<'endTransaction'>> =>
-      calls.askBroker(await topics.getBroker(topic, name), 'endTransaction', request)
+    const endOn = (name: string): Promise<ReplyOf<'endTransaction'>> =>
+      topics.askBroker(topic, name, 'endTransaction', request)
     const routed = (await topics.get(topic)).brokers.map(({ brokerName }) => brokerName)
     const known = locations.findBrokers(topic, msgId)
     const holders = known.length > 0 ? known : routed
