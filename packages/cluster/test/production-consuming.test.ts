@@ -73,3 +73,24 @@ test('the refusal of an SQL filter names its key once', async () => {
   const error = await consumer.start(() => {}).catch((thrown) => thrown)
   expect(error.message.match(/enablePropertyFilter=true/g)).toHaveLength(1)
 })
+
+test.each(LIKES)('like %s, a redrive reaches an ordered group that is running', async (like) => {
+  const cluster = closedAfterTest(await startCluster({ like, brokers: 1, topics: ['orders'] }))
+  const client = { nameServer: cluster.nameServer, timeoutMs: 20_000 }
+  const [producer, admin] = [
+    closedAfterTest(await Producer.connect(client)),
+    closedAfterTest(await Admin.connect(client)),
+  ]
+  const settings = { group: 'billing', topics: { orders: '*' }, from: 'earliest', ordered: true, maxRedeliveries: 0 }
+  const consumer = closedAfterTest(await Consumer.connect({ ...client, ...settings }))
+  let deliveries = 0
+  await consumer.start(() => {
+    if (++deliveries === 1) throw new Error('The card was declined')
+  })
+  await producer.send({ topic: 'orders', body: 'o-1' })
+  await cluster.waitForMessages('%DLQ%billing')
+
+  expect(await admin.redrive('billing')).toBe(1)
+  expect(await admin.deadLetters('billing')).toEqual([])
+  await expect.poll(() => deliveries).toBe(2)
+})

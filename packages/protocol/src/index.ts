@@ -20,7 +20,7 @@ export {
   type ControlRequest,
   type ControlTable,
 } from './controls/rows.ts'
-export { REDRIVEN_AHEAD_MAX } from './groups/redrives.ts'
+export { REDRIVE_PRODUCER_GROUP, REDRIVEN_AHEAD_MAX } from './groups/redrives.ts'
 export type { SlaveRead } from './groups/slave-reads.ts'
 export { rulesSummarySchema, type BrokerTraffic } from './cluster/console-commands.ts'
 export * from './controls/group-faults.ts'

@@ -5,6 +5,7 @@ import {
   FIRST_RETRY_LEVEL,
   levelDelayMs,
   policyDelayMs,
+  REDRIVE_PRODUCER_GROUP,
   Refusal,
   ResponseCode,
   RETRY_PREFIX,
@@ -29,9 +30,12 @@ export function isOutOfRetries(group: GroupConfig, retriesDone: number, consumer
 export function isDeadLetterSend(
   { rules, groups, locks }: { rules: Rules; groups: Pick<Groups, 'get'>; locks: Pick<QueueLocks, 'hasAny'> },
   group: string,
-  { reconsumeTimes, maxReconsumeTimes }: { reconsumeTimes: number; maxReconsumeTimes?: number | undefined },
+  send: { producerGroup: string; reconsumeTimes: number; maxReconsumeTimes?: number | undefined },
 ): boolean {
+  const { producerGroup, reconsumeTimes, maxReconsumeTimes } = send
   const config = groups.get(group)
+  // A redrive is no failure, even while the group holds locks.
+  if (producerGroup === REDRIVE_PRODUCER_GROUP) return false
   if (rules.deadLetterAtLimit) return isOutOfRetries(config, reconsumeTimes, maxReconsumeTimes)
   // RocketMQ 5's clients count the retry that they ask for. An ordered consumer has used up its retries in place.
   return isOutOfRetries(config, reconsumeTimes - 1, maxReconsumeTimes) || locks.hasAny(group)

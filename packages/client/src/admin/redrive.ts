@@ -5,6 +5,7 @@ import {
   offsetMessageId,
   Property,
   propertyIn,
+  REDRIVE_PRODUCER_GROUP,
   REDRIVEN_AHEAD_MAX,
   Refusal,
   removeDelayAndTransaction,
@@ -164,7 +165,7 @@ function resend(calls: ClusterCalls, broker: BrokerAddress, group: string, recor
   removeDelayAndTransaction(properties)
   for (const name of [Property.RECONSUME_TIMES, Property.MAX_RECONSUME_TIMES]) properties.delete(name)
   return calls.askBroker(broker, 'sendV2', {
-    producerGroup: 'skiffmq-admin',
+    producerGroup: REDRIVE_PRODUCER_GROUP,
     topic: RETRY_PREFIX + group,
     queueId: 0,
     defaultTopic: TEMPLATE_TOPIC,

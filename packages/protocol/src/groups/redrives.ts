@@ -7,6 +7,9 @@ import { integer } from '../wire/schema.ts'
 /** A queue keeps this many such offsets, and writes them all to the log with each new one. */
 export const REDRIVEN_AHEAD_MAX = 1000
 
+/** A broker knows the send of a redrive by this producer group. */
+export const REDRIVE_PRODUCER_GROUP = 'skiffmq-admin'
+
 const queue = { topic: text, queueId: int }
 
 export const redriveCommands = {
