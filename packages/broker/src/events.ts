@@ -108,6 +108,8 @@ export interface BrokerEvents extends StoreEvents {
   firstOffset: [queue: GroupQueue, offset: number]
   /** A tool has moved the group, so its members throw away what they have fetched. */
   offsetReset: [queue: GroupQueue]
+  /** The group is being deleted with its offsets. */
+  offsetsDropped: [group: string]
   /** A client has asked for the group's offset, as a consumer does when it takes a queue. */
   offsetQueried: [queue: GroupQueue, offset: number, connection: Connection]
   /** A queue lock that another member of the group has asked for is free. */

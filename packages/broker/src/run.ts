@@ -77,12 +77,12 @@ async function build(options: RunOptions, port: Port, identity: Identity): Promi
   const producing = buildProducing(base, syncWaits)
   const consuming = buildConsuming(base, replicating, producing)
   const inspection = buildInspection(base, replicating, producing, consuming)
-  connectListeners(base, producing, consuming, inspection)
+  const disconnectListeners = connectListeners(base, producing, consuming, inspection)
   const service = buildService(base, replicating, producing, consuming, inspection)
 
   const { config, events, freezer, clock, data, store, messageClock, peers, registrar } = base
-  const { producers, retries, faults, transactions, scheduler, locks } = producing
-  const { members, groupFaults, notifier, longPolls, lostCommits, pullFaults, rebalances } = consuming
+  const { producers, retries, faults, transactions, scheduler, recalls, locks } = producing
+  const { members, deliveries, groupFaults, notifier, longPolls, lostCommits, pullFaults, rebalances } = consuming
   const { history, getCondition, getNotes } = inspection
 
   const cancelExpiry = clock.every(EXPIRY_PERIOD_MS, () => {
@@ -107,6 +107,8 @@ async function build(options: RunOptions, port: Port, identity: Identity): Promi
     return store.clear(() => {
       pullFaults.clear()
       transactions.clear()
+      recalls.clear()
+      deliveries.clear()
       members.forgetMissed()
       history.clear()
     })
@@ -116,6 +118,7 @@ async function build(options: RunOptions, port: Port, identity: Identity): Promi
     transactions.clear()
     scheduler.close()
     cancelExpiry()
+    disconnectListeners()
     notifier.close()
     rebalances.close()
     lostCommits.close()

@@ -312,6 +312,17 @@ describe('for a consumer that pulls', () => {
     expect([await fault.hits(), await lag()]).toEqual([1, 1])
   })
 
+  test('dropAcks does not take a group back to its first pull from a topic that was deleted', async (context) => {
+    const { topic, faults, send, puller, lag } = await setUp(context)
+    const [fault, pull] = await Promise.all([faults.dropAcks(), puller(), send('a')])
+    expect(await pull(0)).toBe('a')
+    await admin.deleteTopic(topic)
+    await admin.createTopic(topic, { queues: 1 })
+    const [pullAnew] = await Promise.all([puller(), send('abc')])
+    expect([await pullAnew(2), await pullAnew(3, 3)]).toEqual(['c', ''])
+    expect([await fault.hits(), await lag()]).toEqual([1, 1])
+  })
+
   test('a message that is pulled again while its commit is being lost can be committed', async (context) => {
     const { faults, send, puller, lag } = await setUp(context)
     const [fault, pull] = await Promise.all([faults.dropAcks({ times: 1 }), puller(), send('a')])

@@ -132,6 +132,19 @@ test('started-after counts the skipped messages that the filter wants, until the
   expect(await explain()).toEqual([])
 })
 
+test('started-after is reported for a topic that was deleted and created again', async () => {
+  const { cluster, admin, send, consume, explain } = await setUp({ brokers: 1 })
+  const first = await consume()
+  await send()
+  await cluster.waitForConsumed('billing')
+  await first.close()
+  await admin.deleteTopic('orders')
+  await admin.createTopic('orders', { queues: 1 })
+  await send({}, 3)
+  await consume({ from: 'latest' })
+  await expect.poll(explain).toEqual(only('started-after', 'skipped 3 earlier messages'))
+})
+
 test('a group that goes on from its offsets after a restart of everything has skipped nothing', async () => {
   const { cluster, send, consume, explain } = await setUp()
   const first = await consume()

@@ -13,9 +13,11 @@ import type { Store } from '@skiffmq/store'
 import type { Events } from '../events.ts'
 import { findWaitingById } from '../put/message-ids.ts'
 import { illegal } from '../put/message-limits.ts'
+import { endOfTimerStep, timerOf } from '../put/waits.ts'
 import type { Topics } from '../topics/topics.ts'
 
-const REMEMBERED_MAX = 100_000
+/** Each recall takes two keys. */
+const KEYS_MAX = 200_000
 
 interface Parts {
   name: string
@@ -30,7 +32,7 @@ interface Parts {
 export class Recalls {
   readonly #parts: Parts
   /** This need not be stored, since the sends that are on their way end with the process too. */
-  readonly #recalled = new BoundedMap<string, true>(REMEMBERED_MAX)
+  readonly #recalled = new BoundedMap<string, true>(KEYS_MAX)
 
   constructor(parts: Parts) {
     this.#parts = parts
@@ -58,7 +60,8 @@ export class Recalls {
 
   async #drop({ topic, messageId, dueAtMs }: RecallHandle): Promise<void> {
     const { rules, store, messageClock } = this.#parts
-    this.#recalled.set(keyOf(topic, messageId, String(dueAtMs)), true)
+    const keys = [this.#keyOf(topic, messageId), this.#keyOf(topic, messageId, dueAtMs)]
+    for (const key of keys) this.#recalled.set(key, true)
     // A copy may have arrived or fallen due in this turn of the event loop, and not be written yet.
     store.writePending()
     const waiting = findWaitingById(store, 'delay', topic, messageId).flatMap(
@@ -73,16 +76,25 @@ export class Recalls {
     const fromMs = dueAtMs - (rules.timerMaxDelaySec ?? 0) * 1000 - (rules.timerPrecisionMs ?? 0)
     const search = { topic, key: messageId, fromMs, toMs: Infinity, count: 1, bytes: 0 }
     if ((await store.lookup.byKey(search)).length === 0) return
+    for (const key of keys) this.#recalled.delete(key)
     throw new Refusal(ResponseCode.ILLEGAL_OPERATION, 'The message has been delivered, so it is too late to recall it.')
   }
 
+  /** A message with another delivery time is no copy. One with a delay may be, since that counts from its arrival. */
   checkNotRecalled(topic: string, properties: Properties): void {
-    const dueAt = properties.get(Property.DELIVER_AT)
-    if (dueAt !== undefined && this.#recalled.has(keyOf(topic, properties.get(Property.UNIQUE_ID) ?? '', dueAt)))
+    const timer = timerOf(properties)
+    if (timer === undefined) return
+    const dueAtMs = timer === Property.DELIVER_AT ? Number(properties.get(timer)) : undefined
+    if (this.#recalled.has(this.#keyOf(topic, properties.get(Property.UNIQUE_ID) ?? '', dueAtMs)))
       throw illegal('The message has been recalled, so this copy of it is not stored. Give a new message a new id.')
   }
-}
 
-function keyOf(topic: string, messageId: string, dueAt: string): string {
-  return `${topic} ${messageId} ${dueAt}`
+  clear(): void {
+    this.#recalled.clear()
+  }
+
+  /** A broker's handle has the rounded time, and a gateway's has the one that was asked for. */
+  #keyOf(topic: string, messageId: string, dueAtMs?: number): string {
+    return `${topic} ${messageId} ${dueAtMs === undefined ? '' : endOfTimerStep(this.#parts.rules, dueAtMs)}`
+  }
 }

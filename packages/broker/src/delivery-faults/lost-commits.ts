@@ -6,6 +6,7 @@ import type { Events } from '../events.ts'
 import type { GroupFaults, Hit } from '../faults/group-faults.ts'
 import type { Filters } from '../filter/filter.ts'
 import type { Deliveries } from '../groups/deliveries.ts'
+import { forgetQueue } from '../groups/group-queue-keys.ts'
 import type { Groups } from '../groups/groups.ts'
 import type { Members } from '../groups/members.ts'
 import type { Offsets } from '../groups/offsets.ts'
@@ -112,6 +113,10 @@ export class LostCommits {
     const asking = this.#latest.get(key)
     if (asking) void asking.then(endLoss)
     else endLoss()
+  }
+
+  onQueueEmptied(topic: string, queueId: number): void {
+    for (const map of [this.#losses, this.#firstPulls]) forgetQueue(map, topic, queueId)
   }
 
   /** After a heal, an official consumer that still runs repeats its commit. Ours would wait for the next message. */

@@ -148,6 +148,14 @@ export class Activity {
     activity.deliveredAtMs = undefined
   }
 
+  /** The broker empties all the queues of a topic together. */
+  onTopicEmptied(topic: string): void {
+    for (const { byTopic } of this.#byGroup.values()) {
+      this.#size -= byTopic.get(topic)?.filter(Boolean).length ?? 0
+      byTopic.delete(topic)
+    }
+  }
+
   #ofGroup(group: string): GroupActivity {
     if (this.#size >= ENTRIES_MAX) {
       this.#byGroup.clear()

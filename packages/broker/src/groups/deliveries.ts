@@ -8,6 +8,7 @@ import {
   type Store,
 } from '@skiffmq/store'
 import type { Events, Fetch } from '../events.ts'
+import { forgetGroup, forgetQueue } from './group-queue-keys.ts'
 import type { Members } from './members.ts'
 
 const PULL_OFFSETS_MAX = 200_000
@@ -77,6 +78,19 @@ export class Deliveries {
 
   forgetPullOffset(queue: GroupQueue): void {
     this.#pullOffsets.delete(groupQueueKey(queue))
+  }
+
+  onQueueEmptied(topic: string, queueId: number): void {
+    forgetQueue(this.#pullOffsets, topic, queueId)
+  }
+
+  onOffsetsDropped(group: string): void {
+    forgetGroup(this.#pullOffsets, group)
+  }
+
+  /** Call this before every queue is emptied, to save a search for each. */
+  clear(): void {
+    this.#pullOffsets.clear()
   }
 
   #readNew({ queue, offset, limits, isReplyEmpty, filter }: DeliveryRequest): ScanResult {

@@ -115,7 +115,8 @@ export class Groups {
   }
 
   #dropOffsets(group: string): false {
-    const { store, logger } = this.#options
+    const { store, events, logger } = this.#options
+    events.emit('offsetsDropped', group)
     if (store.groupOffsets.topicsOf(group).size === 0) return false
     store.changeState({ type: 'forget', group }).catch((error: unknown) => {
       logger.warn({}, `Cannot save that the deleted group ${group} has no offsets: ${messageOf(error)}`)

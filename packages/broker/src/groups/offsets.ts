@@ -162,6 +162,7 @@ export class Offsets {
   }
 
   async forget(group: string): Promise<void> {
+    this.#parts.events.emit('offsetsDropped', group)
     await this.#parts.store.changeState({ type: 'forget', group }).catch((error: unknown) => this.#throwNotSaved(error))
   }
 

@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { encodeProperties, readOffsetMessageId, SysFlag } from '@skiffmq/protocol'
+import { silentLogger } from '@skiffmq/runtime'
 import { closedAfterTest, ManualClock } from '@skiffmq/runtime/testing'
-import { dial } from '@skiffmq/remoting'
+import { dial, dispatcher } from '@skiffmq/remoting'
 import { AccessValidator, ALL_CHECKS, superUser } from '@skiffmq/server'
 import { expect, test } from 'vitest'
 import { loneBroker } from '../../test/lone-broker.ts'
@@ -35,4 +36,28 @@ test('a commit or rollback needs PUB on the topic of its half message, also afte
   for (const topic of [undefined, 'public'])
     await expect(end(other, topic)).rejects.toMatchObject({ code: 16, message: expect.stringContaining('"secret"') })
   await end(owner)
+})
+
+test('a half message that fell due while its producer lacked PUB is checked once that is granted again', async () => {
+  const clock = new ManualClock()
+  const rights = (policies) => [{ ...ALL_CHECKS, users: [{ ...publisherTo('secret'), policies }] }]
+  const { policies } = publisherTo('secret')
+  const acl = new AccessValidator(rights(policies))
+  const { broker } = await loneBroker({ clock, acl })
+  const checks = []
+  const dispatch = dispatcher({ checkTransaction: (check) => void checks.push(check) }, silentLogger)
+  const owner = closedAfterTest(
+    dial(broker.address, { clock: new ManualClock(), credentials: keysOf('secret'), dispatch }),
+  )
+  const header = { producerGroup: 'till', topic: 'secret', defaultTopic: 'TBW102', defaultTopicQueueNums: 1 }
+  const usual = { ...header, queueId: 0, sysFlag: 4, bornTimestamp: 0, flag: 0, reconsumeTimes: 0 }
+  const properties = encodeProperties(new Map(Object.entries({ TRAN_MSG: 'true', PGROUP: 'till' })))
+  await owner.call('send', { ...usual, properties, body: Buffer.from('x') }, 1000)
+
+  acl.update(rights([]))
+  await clock.advance(10_000)
+  expect(checks).toEqual([])
+  acl.update(rights(policies))
+  await clock.advance(1000)
+  await expect.poll(() => checks).toHaveLength(1)
 })

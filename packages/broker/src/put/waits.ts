@@ -64,9 +64,19 @@ export function levelOf(properties: Properties): number {
   return wholeNumber(properties, Property.DELAY_LEVEL) ?? 0
 }
 
+/** Returns the name of the timer that counts, if the message has any. */
+export function timerOf(properties: Properties): string | undefined {
+  return TIMERS.find((name) => properties.has(name))
+}
+
+/** RocketMQ delivers the timers of one step together, when that step is over. */
+export function endOfTimerStep({ timerPrecisionMs = 1 }: Rules, wallMs: number): number {
+  return Math.ceil(wallMs / timerPrecisionMs) * timerPrecisionMs
+}
+
 function timerDelayOf(rules: Rules, properties: Properties, wallMs: number): number {
-  const { timerWheelEnable, timerMaxDelaySec = 0, timerPrecisionMs = 1 } = rules
-  const name = TIMERS.find((each) => properties.has(each))
+  const { timerWheelEnable, timerMaxDelaySec = 0 } = rules
+  const name = timerOf(properties)
   // To a release without timers, their properties are like any others.
   if (name === undefined || timerWheelEnable === undefined) return 0
   if (!timerWheelEnable) {
@@ -79,8 +89,7 @@ function timerDelayOf(rules: Rules, properties: Properties, wallMs: number): num
     const problem = `The message is to wait ${delayMs} ms; the limit is ${timerMaxDelaySec} s`
     throw illegal(`${problem}. Choose an earlier time, or raise timerMaxDelaySec.`)
   }
-  // RocketMQ delivers the timers of one step together, when that step is over.
-  return delayMs > 0 ? Math.ceil((wallMs + delayMs) / timerPrecisionMs) * timerPrecisionMs - wallMs : delayMs
+  return delayMs > 0 ? endOfTimerStep(rules, wallMs + delayMs) - wallMs : delayMs
 }
 
 /** RocketMQ's clients and tools expect a message that has waited to say where it was going. */

@@ -51,7 +51,7 @@ interface Parts {
 /** Commits or rolls back half messages as their producers say, and checks back on those that stay undecided. */
 export class Transactions {
   readonly #parts: Parts
-  /** These half messages are due for a check, but their group has no producer connected. They are kept by group. */
+  /** These half messages are due for a check, but no producer that may be asked is connected. They are kept by group. */
   readonly #unchecked = new Map<string, Set<number>>()
   readonly #lateVerdicts = new Set<Cancel>()
 
@@ -184,6 +184,11 @@ export class Transactions {
     const { store } = this.#parts
     for (const offset of this.#unchecked.get(group) ?? []) store.waiting.offerAgain(offset)
     return this.#unchecked.delete(group)
+  }
+
+  /** Does the same for every group, since a change of rights may let any producer publish again. */
+  checkAllAgain(): void {
+    for (const group of this.#unchecked.keys()) this.checkAgain(group)
   }
 
   clear(): void {

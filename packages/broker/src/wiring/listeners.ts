@@ -1,3 +1,4 @@
+import type { Cancel } from '@skiffmq/runtime'
 import type { GroupQueue } from '@skiffmq/store'
 import { leasesKey, MESSAGE_TIME_KEY } from '../groups/long-polls.ts'
 import { recordHistory } from '../history/listen.ts'
@@ -6,12 +7,20 @@ import type { Consuming } from './consuming.ts'
 import type { Inspection } from './inspection.ts'
 import type { Producing } from './producing.ts'
 
-/** Says which part listens to which event. The listeners of one event run in this order. */
-export function connectListeners(base: Base, producing: Producing, consuming: Consuming, inspection: Inspection): void {
-  const { rules, events, freezer, topics, notes, registrar } = base
+/**
+ * Says which part listens to which event. The listeners of one event run in this order. The result ends the listening
+ * to the ACL, which may outlast the run.
+ */
+export function connectListeners(
+  base: Base,
+  producing: Producing,
+  consuming: Consuming,
+  inspection: Inspection,
+): Cancel {
+  const { rules, acl, events, freezer, topics, notes, registrar } = base
   const { writer, chaos, transactions, scheduler, sender } = producing
   const { groupFaults, notifier, longPolls, staleOffsets, openHits } = consuming
-  const { choices, lostCommits, popFaults } = consuming
+  const { members, deliveries, choices, lostCommits, popFaults } = consuming
   const { stats, activity, history } = inspection
 
   events.on('sendAccepted', (send) => stats.countAccepted(send))
@@ -32,8 +41,12 @@ export function connectListeners(base: Base, producing: Producing, consuming: Co
   events.once('masterReplaced', () => writer.onMasterReplaced())
   events.once('masterReplaced', () => scheduler.close())
   events.once('masterReplaced', () => registrar.register())
-  events.on('queueEmptied', (topic, queueId) => staleOffsets.onQueueEmptied(topic, queueId))
-  events.on('queueEmptied', (topic, queueId) => openHits.onQueueEmptied(topic, queueId))
+  events.on('queueEmptied', (topic, queueId) => {
+    for (const part of [staleOffsets, openHits, deliveries, lostCommits]) part.onQueueEmptied(topic, queueId)
+    members.forgetMissed(undefined, topic)
+    activity.onTopicEmptied(topic)
+  })
+  events.on('offsetsDropped', (group) => deliveries.onOffsetsDropped(group))
   events.on('reliedOn', (rule, subject, value) => notes.add(rule, subject, value ?? rules[rule]))
   events.on('used', (use, subject, queues) => notes.add(use, subject, queues ?? true))
   events.on('faultDecided', (queue) => popFaults.onDecided(queue))
@@ -64,4 +77,10 @@ export function connectListeners(base: Base, producing: Producing, consuming: Co
   events.on('membersChanged', (group, cause) => freezer.whenThawed(() => notifier.notify(group, cause)))
   events.on('sentBack', (group) => freezer.whenThawed(() => notifier.notifyOfRetry(group)))
   events.on('lockFreed', (group) => freezer.whenThawed(() => notifier.notify(group)))
+
+  const stopWatchingAcl = acl?.onChange(() => {
+    transactions.checkAllAgain()
+    scheduler.reschedule()
+  })
+  return () => stopWatchingAcl?.()
 }
