@@ -9,7 +9,7 @@ import {
   MiB,
   type HandledPage,
 } from '@skiffmq/protocol'
-import { join, needForHistory, needToReadHandled, type Permit } from '@skiffmq/server'
+import { join, needForHistory, replyNeedNamed, type Permit } from '@skiffmq/server'
 import { callerOf, type HttpApp } from '@skiffmq/server/http'
 import * as v from 'valibot'
 import { checkRequest, type BrokerCalls } from './broker-calls.ts'
@@ -63,7 +63,7 @@ export function addHistoryRoutes(
   const { clock } = brokers
   async function read(group: string, cursor: string | undefined, permit: Permit | undefined): Promise<HandledPage> {
     const page = await gatherHandled(brokers, { group, cursor })
-    permit?.check(needToReadHandled(page))
+    permit?.check(replyNeedNamed('readHandled', { body: page }))
     return page
   }
 

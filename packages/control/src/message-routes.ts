@@ -15,7 +15,7 @@ import {
 } from '@skiffmq/protocol'
 import { pause, type Clock } from '@skiffmq/runtime'
 import { callerOf, countFrom, type HttpApp } from '@skiffmq/server/http'
-import { join, publish, rightsToReadCopy, subscribe, use } from '@skiffmq/server'
+import { join, publish, replyNeedNamed, subscribe } from '@skiffmq/server'
 import * as v from 'valibot'
 import type { BrokerCalls } from './broker-calls.ts'
 import type { Explainer } from './explain/explainer.ts'
@@ -80,7 +80,7 @@ export function addMessageRoutes(app: HttpApp, brokers: BrokerCalls, explainer: 
       const { permit } = callerOf({ raw, socket })
       async function read(cursor: string | undefined, limit = query.limit): Promise<MessagePage> {
         const page = await brokers.readMessages({ ...query, topic, cursor, limit })
-        permit?.check(page.messages.flatMap(rightsToReadCopy))
+        permit?.check(replyNeedNamed('readMessages', { body: page }))
         return page
       }
       if (count === undefined) {
@@ -119,7 +119,7 @@ export function addMessageRoutes(app: HttpApp, brokers: BrokerCalls, explainer: 
       const wait = { ...query, group, partial: query.partial === 'true', clock, isAbandoned: () => socket.destroyed }
       async function read(): Promise<GroupLag> {
         const groupLag = await brokers.readLag(group)
-        permit?.check([...new Set(groupLag.queues.map(({ queue }) => queue.topic))].map(use))
+        permit?.check(replyNeedNamed('readLag', { body: groupLag }))
         return groupLag
       }
       return answerWait({ subject: { group }, query, permit, reply, explainer, clock }, async (inTime) => {

@@ -1,5 +1,5 @@
 import { bodyEncodingSchema, waitingCountSchema, waitingFilterEntries, waitingPageSchema } from '@skiffmq/protocol'
-import { rightsToReadWaiting, subscribe } from '@skiffmq/server'
+import { replyNeedNamed, subscribe } from '@skiffmq/server'
 import { callerOf, countFrom, type HttpApp } from '@skiffmq/server/http'
 import * as v from 'valibot'
 import type { BrokerCalls } from './broker-calls.ts'
@@ -34,7 +34,7 @@ export function addWaitingRoutes(app: HttpApp, brokers: BrokerCalls): void {
     { schema: listSchema, config: { need: ({ topic }) => [subscribe(topic)] } },
     async ({ params: { topic }, query: { cursor, limit, encoding, partial, ...filter }, raw, socket }) => {
       const page = await readWaiting(brokers, { topic, cursor, limit, encoding }, filter)
-      callerOf({ raw, socket }).permit?.check(page.messages.flatMap(rightsToReadWaiting))
+      callerOf({ raw, socket }).permit?.check(replyNeedNamed('readWaiting', { body: page }))
       return checkWhole(page, partial)
     },
   )

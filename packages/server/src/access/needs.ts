@@ -88,7 +88,7 @@ export function needForHistory({ topic }: { topic: string }): Need {
   return holdsCopies(topic) ? [subscribe(topic), EVERY_TOPIC] : [subscribe(topic)]
 }
 
-export function needToReadHandled({ handled }: HandledPage): Need {
+function needToReadHandled({ handled }: HandledPage): Need {
   const records = handled.flatMap(({ record }) => decodeRecords(Buffer.from(record, 'base64')))
   return records.flatMap((record) => [subscribe(record.topic), ...rightsToReadCopy(record)])
 }
@@ -246,7 +246,7 @@ const REPLY_NEEDS: { [Name in CommandName]?: (reply: ReplyOf<Name>) => Need } = 
   findGroup: ({ body }) => body.topics.map(use),
   getGroupConnections: ({ body }) => [...body.subscriptionTable.keys()].map(use),
   getGroupProgress: ({ body }) => [...body.offsetTable.keys()].map(({ topic }) => use(topic)),
-  readLag: ({ body }) => body.queues.map(({ queue }) => use(queue.topic)),
+  readLag: ({ body }) => [...new Set(body.queues.map(({ queue }) => queue.topic))].map(use),
 }
 
 const NAMES = new Map((Object.keys(NEEDS) as CommandName[]).map((name) => [commandNamed(name).code, name]))
@@ -272,6 +272,7 @@ function needNamed<Name extends CommandName>(name: Name, request: RequestOf<Name
   return NEEDS[name]?.(request, facts) ?? 'admin'
 }
 
-function replyNeedNamed<Name extends CommandName>(name: Name, reply: ReplyOf<Name>): Need {
+/** The HTTP routes that give the same answers ask this too. */
+export function replyNeedNamed<Name extends CommandName>(name: Name, reply: ReplyOf<Name>): Need {
   return REPLY_NEEDS[name]?.(reply) ?? []
 }
