@@ -59,7 +59,15 @@ export interface BrokerCommandFlags extends ServerFlags, BrokerFlags {
 }
 
 export function brokerCommand(program: Command): void {
-  addOptions(program.command('broker').description('run a broker'), brokerOptions()).action(runBroker)
+  addOptions(program.command('broker').description('run a broker'), brokerOptions())
+    .hook('preAction', takeNameServerVariable)
+    .action(runBroker)
+}
+
+/** NAMESRV_ADDR beats the file as other variables do, though it belongs to no flag. */
+function takeNameServerVariable(command: Command): void {
+  if (command.getOptionValue('nameserver') === undefined && process.env.NAMESRV_ADDR?.trim())
+    command.setOptionValueWithSource('nameserver', nameServerAddresses(undefined), 'env')
 }
 
 export function brokerOptions(): Option[] {

@@ -45,9 +45,6 @@ interface ProxyFlags extends Omit<ServerFlags, 'port'> {
 export function addServers(program: Command, script: string, given: string[]): string[] {
   const { env } = process
   const givenEnv = { ...env }
-  const nameServer = javaProperty('rocketmq.namesrv.addr') ?? env.NAMESRV_ADDR
-  // In RocketMQ a file beats this variable, so it is applied last.
-  delete env.NAMESRV_ADDR
   delete env.SKIFFMQ_DEFAULT_EXTERNAL_PORT
   delete env.SKIFFMQ_DEFAULT_ADVERTISE_EXTERNAL
   Object.assign(env, { SKIFFMQ_DEFAULT_LIKE: '5', SKIFFMQ_DEFAULT_DATA: inUserHome('store') })
@@ -57,11 +54,11 @@ export function addServers(program: Command, script: string, given: string[]): s
   const common = (port: number): Option[] => [...serverFlags(port), ...ruleFlags(), ...securityFlags()]
   add('mqnamesrv', [...common(NAME_SERVER_PORT), externalPortFlag(), allowFaultsFlag()]).action(runNameServer)
   add('mqbroker', [...brokerOptions(), ...proxyOptions(), new Option('--enable-proxy', 'run the proxy too')]).action(
-    (_, command: Command) => runBroker(command, nameServer, givenEnv),
+    (_, command: Command) => runBroker(command, givenEnv),
   )
   const withoutPort = common(GRPC_PORT).filter(({ long }) => long !== '--port')
   add('mqproxy', [nameServerFlag(), ...withoutPort, ...proxyOptions()]).action(async (_, command: Command) => {
-    const prepared = await prepare<ServerFlags & ProxyFlags>(command, 'refuse', await applyFiles(command, nameServer))
+    const prepared = await prepare<ServerFlags & ProxyFlags>(command, 'refuse', await applyFiles(command))
     warnIfOpen(prepared.logger, prepared.flags)
     await serveProxy(prepared)
   })
@@ -81,7 +78,7 @@ function proxyOptions(): Option[] {
 }
 
 /** Reads the files that the flags name, and those that RocketMQ finds in its home. */
-async function applyFiles(command: Command, nameServer: string | undefined): Promise<AppliedConf> {
+async function applyFiles(command: Command): Promise<AppliedConf> {
   const isForOneBroker = command.name() === 'mqbroker'
   const isForProxy = !isForOneBroker || command.getOptionValue('enableProxy') === true
   const setIfPresent = (flag: string, path: string): void => {
@@ -91,8 +88,10 @@ async function applyFiles(command: Command, nameServer: string | undefined): Pro
     setIfPresent('proxyConfig', 'conf/rmq-proxy.json')
   setIfPresent('homeAclFile', 'conf/plain_acl.yml')
   const conf = await applyConf(command, { isForOneBroker, isForProxy })
+  // In RocketMQ a file beats this property and NAMESRV_ADDR, so they are applied last.
+  const property = javaProperty('rocketmq.namesrv.addr')?.trim() || undefined
   if (command.getOptionValue('nameserver') === undefined)
-    command.setOptionValueWithSource('nameserver', nameServerAddresses(nameServer?.trim() || undefined), 'config')
+    command.setOptionValueWithSource('nameserver', nameServerAddresses(property), 'config')
   return conf
 }
 
@@ -120,8 +119,8 @@ async function runNameServer(_: unknown, command: Command): Promise<void> {
   })
 }
 
-async function runBroker(command: Command, nameServer: string | undefined, givenEnv: NodeJS.ProcessEnv): Promise<void> {
-  const conf = await applyFiles(command, nameServer)
+async function runBroker(command: Command, givenEnv: NodeJS.ProcessEnv): Promise<void> {
+  const conf = await applyFiles(command)
   const { brokerFolderIn, ownerOf } = await import('@skiffmq/cluster')
   const store = String(command.getOptionValue('data'))
   const folder = brokerFolderIn(store, 'always apart')

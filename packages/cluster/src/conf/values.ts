@@ -76,8 +76,7 @@ function slaveIdIn(pairs: ReadonlyMap<string, string>): number {
 
 function readNameServers(text: string): ConfSettings {
   try {
-    // NAMESRV_ADDR beats the file as other variables do, though it belongs to no flag.
-    return { nameserver: parseAddressList(process.env.NAMESRV_ADDR?.trim() || text) }
+    return { nameserver: parseAddressList(text) }
   } catch (cause) {
     throw new Unusable(messageOf(cause), { cause })
   }
