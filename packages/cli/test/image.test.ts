@@ -181,6 +181,7 @@ test.each(['image mqbroker', 'broker'])(
     expect((await broker.stop('SIGTERM')).stderr).toContain("holds Apache RocketMQ's store")
     expect(theirs()).toEqual(before)
     expect(readdirSync(join(store, 'skiffmq'))).toContain('format.json')
+    for (const each of ['check', 'set-aside']) expect((await runCli(['store', each, store])).code).toBe(0)
   },
 )
 

@@ -14,7 +14,8 @@ import {
   type Replication,
   type Roles,
 } from '@skiffmq/protocol'
-import { counted, silentLogger, type Logger } from '@skiffmq/runtime'
+import { counted, type Logger } from '@skiffmq/runtime'
+import { checkNotInUse, isBrokerFolder } from './broker-folder.ts'
 import { brokerNameAt, BROKERS_MAX, replicaFolder, SLAVES_MAX } from './layout.ts'
 
 const BROKERS_BY_DEFAULT = 2
@@ -170,10 +171,7 @@ export async function checkBrokerFolder(folder: string, name: string): Promise<v
   const owner = await ownerOf(folder)
   if (owner !== '' && owner !== name) {
     // If that broker is running, the lock says so, and the advice below would be wrong.
-    const { LocalDisk } = await import('@skiffmq/store')
-    const disk = new LocalDisk(folder, { readOnly: true })
-    disk.lock(silentLogger)
-    disk.close()
+    await checkNotInUse(folder)
     throw invalidOption(
       `${folder} holds the messages of ${quote(owner)}, not of ${quote(name)}. Give each broker its own folder. ` +
         `To rename the broker, delete ${join(folder, NAME_FILE)}.`,
@@ -204,10 +202,6 @@ async function writeNote(path: string, text: string, meaning: string, logger: Lo
 
 async function readNote(path: string): Promise<string> {
   return (await readFile(path, 'utf8').catch(() => '')).trim()
-}
-
-function isBrokerFolder(folder: string): boolean {
-  return existsSync(join(folder, 'format.json'))
 }
 
 function invalidOption(message: string): SkiffError {

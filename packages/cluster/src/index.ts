@@ -1,4 +1,4 @@
-export { watchAclFile } from './access/acl-watcher.ts'
+export { isBrokerFolder } from './broker-folder.ts'
 export type { BrokerProcess } from './broker-process.ts'
 export { confFrom, rulesFrom } from './conf/conf.ts'
 export type { AuthKeys } from './conf/types.ts'

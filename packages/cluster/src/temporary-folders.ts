@@ -7,7 +7,7 @@ import { hostname, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { crc32 } from 'node:zlib'
 import { errnoOf } from '@skiffmq/protocol'
-import { silentLogger } from '@skiffmq/runtime'
+import { checkNotInUse, isBrokerFolder } from './broker-folder.ts'
 
 const PID_NAMESPACE_LINK = '/proc/self/ns/pid'
 /** Another broker may still be writing its last checkpoint, and Windows may keep a file busy for a moment. */
@@ -57,14 +57,9 @@ async function removeIfUnused(folder: string): Promise<void> {
   const stats = await lstat(folder)
   if (!stats.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) return
   // A broker may outlive the owner for a moment, or someone may have started one on the folder to read its messages.
-  const { LocalDisk } = await import('@skiffmq/store')
   const inner = (await readdir(folder, { withFileTypes: true })).filter((entry) => entry.isDirectory())
-  for (const each of [folder, ...inner.map(({ name }) => join(folder, name))]) {
-    if (!existsSync(join(each, 'format.json'))) continue
-    const disk = new LocalDisk(each, { readOnly: true })
-    disk.lock(silentLogger) // It throws if a broker has the folder.
-    disk.close()
-  }
+  for (const each of [folder, ...inner.map(({ name }) => join(folder, name))])
+    if (isBrokerFolder(each)) await checkNotInUse(each)
   await rm(folder, REMOVAL)
 }
 

@@ -1,6 +1,6 @@
 // `shop` may use the topic `secret`. The others must not reach it through any copy, group or client id.
 import { Admin, Consumer, Producer } from '@skiffmq/client'
-import { accessFrom, watchAclFile } from '@skiffmq/cluster'
+import { accessFrom } from '@skiffmq/cluster'
 import { startCluster } from '@skiffmq/cluster/testing'
 import {
   decodeProperties,
@@ -17,6 +17,7 @@ import { dial, dispatcher } from '@skiffmq/remoting'
 import { describe, expect, test } from 'vitest'
 import { startOurBroker } from '../../conformance/test/servers.ts'
 import { ENDPOINTS, rawClient } from '../../gateway/test/raw-client.ts'
+import { watchAclFile } from '../src/access/acl-watcher.ts'
 import { startNameServerNode } from '../src/name-server-node.ts'
 import { fileIn, USERS_CONF } from './access-files.ts'
 

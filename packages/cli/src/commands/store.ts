@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs'
-import { isAbsolute, join, relative } from 'node:path'
+import { isAbsolute, relative } from 'node:path'
 import { bodyToText, messageToJson, storedMessage } from '@skiffmq/protocol'
 import { silentLogger } from '@skiffmq/runtime'
 import type { SetAsideMessage, Survey } from '@skiffmq/store'
@@ -39,14 +38,17 @@ export function storeCommand(program: Command): void {
     .action(printSetAside)
 }
 
-function checkIsBrokerFolder(folder: string): void {
-  if (!existsSync(join(folder, 'format.json')))
-    throw new UsageError(`${folder} has no format.json. Give a broker's folder, such as DATA/broker-a.`)
+/** Finds the folder that a broker with this `--data` uses. */
+async function findFolder(data: string): Promise<string> {
+  const { brokerFolderIn, isBrokerFolder } = await import('@skiffmq/cluster')
+  const folder = brokerFolderIn(data, 'apart from Apache')
+  if (isBrokerFolder(folder)) return folder
+  throw new UsageError(`${data} has no format.json. Give a broker's folder, such as DATA/broker-a.`)
 }
 
 /** It takes no lock, since a running broker does not change what it has set aside. */
-async function printSetAside(folder: string, { json }: Flags): Promise<void> {
-  checkIsBrokerFolder(folder)
+async function printSetAside(data: string, { json }: Flags): Promise<void> {
+  const folder = await findFolder(data)
   const { listSetAside, LocalDisk, readSetAside, readUndoneRecalls, readUndoneResets } = await import('@skiffmq/store')
   const disk = new LocalDisk(folder, { readOnly: true })
   try {
@@ -94,8 +96,8 @@ function toJson({ record, queueId, queueOffset, wait }: SetAsideMessage, setAsid
   }
 }
 
-async function check(folder: string, { salvage: target, json }: Flags): Promise<void> {
-  checkIsBrokerFolder(folder)
+async function check(data: string, { salvage: target, json }: Flags): Promise<void> {
+  const folder = await findFolder(data)
   if (target !== undefined && isWithin(folder, target))
     throw new UsageError(`${target} lies in the folder that is checked, which is to stay as it is. Choose another.`)
   const { LocalDisk, salvage, survey } = await import('@skiffmq/store')
