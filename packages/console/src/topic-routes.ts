@@ -1,15 +1,7 @@
 import type { Admin } from '@skiffmq/client'
-import { byQueue, fewAtATime, topicOptionsSchema, type BrokerAddress } from '@skiffmq/client/internal'
-import { rethrowAsRefusal, type BrokerCalls } from '@skiffmq/control'
-import {
-  Malformed,
-  messageJsonSchema,
-  messageToJson,
-  quote,
-  Refusal,
-  ResponseCode,
-  topicNameProblem,
-} from '@skiffmq/protocol'
+import { byQueue, checkTopicName, fewAtATime, topicOptionsSchema, type BrokerAddress } from '@skiffmq/client/internal'
+import { checkRequest, rethrowAsRefusal, type BrokerCalls } from '@skiffmq/control'
+import { messageJsonSchema, messageToJson, quote, Refusal, ResponseCode } from '@skiffmq/protocol'
 import type { HttpApp } from '@skiffmq/server/http'
 import * as v from 'valibot'
 import { countMessages, findMessage, pageEntries, search, searchQuerySchema, word } from './search.ts'
@@ -60,9 +52,7 @@ const DOWNLOAD_HEADERS = {
 
 export function addTopicRoutes(app: HttpApp, calls: BrokerCalls, admin: Admin): void {
   app.get('/v1/topics', { schema: listSchema }, () => listTopics(calls, admin))
-  app.get('/v1/topics/:topic', { schema: showSchema }, ({ params: { topic } }) =>
-    showTopic(calls, checkTopicName(topic)),
-  )
+  app.get('/v1/topics/:topic', { schema: showSchema }, ({ params: { topic } }) => showTopic(calls, checkedTopic(topic)))
   app.put('/v1/topics/:topic', { schema: putSchema }, async ({ params: { topic }, body }) => {
     await admin.createTopic(topic, body).catch(rethrowAsRefusal)
     return showTopic(calls, topic)
@@ -72,16 +62,16 @@ export function addTopicRoutes(app: HttpApp, calls: BrokerCalls, admin: Admin): 
     return listTopics(calls, admin)
   })
   app.get('/v1/topics/:topic/search', { schema: searchSchema }, ({ params: { topic }, query }) =>
-    search(calls, { ...query, topic: checkTopicName(topic) }),
+    search(calls, { ...query, topic: checkedTopic(topic) }),
   )
   app.get('/v1/topics/:topic/count', { schema: countSchema }, ({ params: { topic }, query }) =>
-    countMessages(calls, checkTopicName(topic), query.after),
+    countMessages(calls, checkedTopic(topic), query.after),
   )
   app.get('/v1/topics/:topic/messages/:id', { schema: messageSchema }, async ({ params: { topic, id }, query }) =>
-    messageToJson(await findMessage(calls, { ...query, topic: checkTopicName(topic), id }), query.encoding),
+    messageToJson(await findMessage(calls, { ...query, topic: checkedTopic(topic), id }), query.encoding),
   )
   app.get('/v1/topics/:topic/messages/:id/body', { schema: bodySchema }, async ({ params, query }, reply) => {
-    const topic = checkTopicName(params.topic)
+    const topic = checkedTopic(params.topic)
     const { body, messageId, compression = 'bin' } = await findMessage(calls, { ...query, ...params, topic })
     // The sender chooses the id too.
     const name = `${topic}-${messageId.slice(0, 64)}`.replace(/[^\w-]|^-/g, '_')
@@ -90,9 +80,8 @@ export function addTopicRoutes(app: HttpApp, calls: BrokerCalls, admin: Admin): 
   })
 }
 
-function checkTopicName(topic: string): string {
-  const problem = topicNameProblem(topic)
-  if (problem) throw new Malformed(problem)
+function checkedTopic(topic: string): string {
+  checkRequest(() => checkTopicName(topic))
   return topic
 }
 

@@ -1,7 +1,7 @@
+import { checkGroupName } from '@skiffmq/client/internal'
 import type { ControlledNameServer, DirectoryEntry, Requester } from '@skiffmq/nameserver'
 import {
   consumerGroupProblem,
-  Malformed,
   Refusal,
   replicaName,
   ResponseCode,
@@ -22,6 +22,7 @@ import {
 } from '@skiffmq/protocol'
 import { oneAtATime, settlesWithin, type Clock } from '@skiffmq/runtime'
 import type { Permit } from '@skiffmq/server'
+import { checkRequest } from './broker-calls.ts'
 import { onEachBroker, rethrowWith, WILL_CATCH_UP, type BrokerLinks } from './broker-links.ts'
 import { ChaosCoordinator } from './chaos-coordinator.ts'
 import { FaultKeeper } from './fault-keeper.ts'
@@ -81,7 +82,7 @@ export class ClusterControls {
   }
 
   async getGroupState(name: string): Promise<GroupState> {
-    checkGroupName(name)
+    checkRequest(() => checkGroupName(name, consumerGroupProblem))
     const groups = await this.faultKeeper.listGroups(this.#parts.links.listReplicas())
     return groups.find((group) => group.name === name) ?? { name, faults: [], ended: [] }
   }
@@ -146,7 +147,7 @@ export class ClusterControls {
   }
 
   async controlGroup(group: string, control: GroupControl): Promise<ControlledGroup> {
-    checkGroupName(group)
+    checkRequest(() => checkGroupName(group, consumerGroupProblem))
     let faultId: string | undefined
     if (control.action === 'rebalance') {
       // It waits for its turn. It then waits for the application, and lets other controls run meanwhile.
@@ -277,9 +278,4 @@ export class ClusterControls {
     )
     return names.filter((_, index) => isRunning[index])
   }
-}
-
-function checkGroupName(group: string): void {
-  const problem = consumerGroupProblem(group)
-  if (problem) throw new Malformed(problem)
 }

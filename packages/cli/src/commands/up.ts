@@ -1,5 +1,6 @@
 import { Socket } from 'node:net'
 import type { LocalCluster, LocalClusterOptions } from '@skiffmq/cluster'
+import { BROKERS_MAX, SLAVES_MAX } from '@skiffmq/cluster/layout'
 import {
   chaosSeedSchema,
   consumerGroupProblem,
@@ -56,10 +57,10 @@ const FLAGS_BESIDE_OPTIONS = ['--options', '--json', '--log-level', '--until-std
 export function upCommand(program: Command): void {
   addOptions(program.command('up').description('run a whole cluster: a name server, and a process for each broker'), [
     setting('--brokers <count>', 'how many brokers (default: 2, or more if --data holds more)').argParser(
-      wholeNumber(1, 26),
+      wholeNumber(1, BROKERS_MAX),
     ),
     setting('--replicas <count>', 'how many slaves each broker has (default: 0, or as many as --data holds)').argParser(
-      wholeNumber(0, 4),
+      wholeNumber(0, SLAVES_MAX),
     ),
     setting('--topic <name[:queues]>', 'create this topic; repeat it, or split by commas').argParser(
       repeated(seedTopics),
