@@ -24,7 +24,7 @@ test('faults are set, listed and reset', async () => {
   expect(isRunning(brokers[1].pid)).toBe(false)
   expect((await cli('fault nameserver freeze')).stdout.split('\n').slice(1)).toEqual([
     expect.stringMatching(
-      /^broker-a .* up +no +partition; slow 5 ms on orders; reject SYSTEM_BUSY, 2 more; drop-replies$/,
+      /^broker-a .* up +no +partition; slow 5 ms for orders; reject SYSTEM_BUSY, 2 more; drop-replies$/,
     ),
     expect.stringMatching(/^broker-b .* killed +no +none$/),
     expect.stringMatching(/^GROUP +FAULTS$/),

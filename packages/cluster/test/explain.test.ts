@@ -209,7 +209,7 @@ test('a fault of the group is given once, however many brokers have it', async (
   const { cluster, consume, explain } = await setUp()
   await consume()
   await cluster.group('billing').stall({ key: 'o-1' })
-  expect(await explain()).toEqual(only('fault', 'the fault stall, which holds back its messages for key o-1'))
+  expect(await explain()).toEqual(only('fault', 'the fault stall, which holds back its messages with key "o-1"'))
   await cluster.group('billing').heal()
   expect(await explain()).toEqual([])
 })

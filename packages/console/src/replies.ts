@@ -28,6 +28,8 @@ const sendFaultSchema = v.object({
   action: v.string(),
   /** It includes the scope, as in `slow by 600 ms for orders`. */
   label: v.string(),
+  /** The label as it follows the broker's name in a sentence, as in `is slow by 600 ms for orders`. */
+  phrase: v.string(),
   topic: v.optional(v.string()),
   hits: v.number(),
   /** The hits that it has left. */

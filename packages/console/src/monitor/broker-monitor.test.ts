@@ -1,7 +1,7 @@
 import { Refusal, ResponseCode } from '@skiffmq/protocol'
 import { systemClock } from '@skiffmq/runtime'
 import { expect, test } from 'vitest'
-import { BrokerMonitor } from './broker-monitor.ts'
+import { BrokerMonitor, summarizeFault } from './broker-monitor.ts'
 
 test.each([
   ['SYSTEM_BUSY', 'is', { like: '5' }],
@@ -20,4 +20,12 @@ test.each([
   await monitor.poll(0)
   await monitor.poll(0)
   expect(monitor.rules).toEqual(rules)
+})
+
+test.each([
+  [{ action: 'slow', ms: 600, topic: 'orders' }, 'slow by 600 ms for orders', 'is slow by 600 ms for orders'],
+  [{ action: 'fill-disk' }, 'disk full', 'has a full disk'],
+  [{ action: 'drop-replies', key: 'k' }, 'drops replies with key "k"', 'drops replies with key "k"'],
+])('the fault %j has a label, and a phrase for the headline', (fault, label, phrase) => {
+  expect(summarizeFault(fault)).toMatchObject({ label, phrase })
 })

@@ -105,13 +105,12 @@ export function listProblems({ state, partitioned, faults }: BrokerState): strin
 
 export function summarizeFault(fault: SendFaultState): MonitoredBroker['faults'][number] {
   const { action, topic, hits, times } = fault
-  return { action, label: toLabel(fault), topic, hits, times }
+  const [label, phrase] = [toLabel(fault), findSendFault(fault)?.phrase?.(fault)]
+  return { action, label, phrase: phrase ? phrase + describeScope(fault) : label, topic, hits, times }
 }
 
 function toLabel(fault: SendFault): string {
-  const label = findSendFault(fault)?.label?.(fault) ?? fault.action
-  const { topic, tag, key } = fault
-  return (topic === undefined ? label : `${label} for ${topic}`) + describeScope({ tag, key })
+  return (findSendFault(fault)?.label?.(fault) ?? fault.action) + describeScope(fault)
 }
 
 function describeChanges(before: BrokerState, after: BrokerState): Change[] {

@@ -109,12 +109,12 @@ test.each([
   [
     'fault',
     { isTimedOut: true, state: { ended: [sendFault({ action: 'fill-disk', key: 'o-1', hits: 1 })] } },
-    'for key o-1 was set',
+    'with key "o-1" was set',
   ],
   [
     'fault',
     { group: { faults: [{ action: 'stall', tag: 'paid' }] }, topic: backlog('unread', 9000) },
-    'stall, which holds back its messages for tag paid',
+    'stall, which holds back its messages with tag "paid"',
   ],
   [
     'no-members',

@@ -1,16 +1,16 @@
 // The servers that are down, and the faults that keep messages away.
 import {
+  describeScope,
   findSendFault,
   responseName,
   SEND_STATUSES,
   type BrokerState,
-  type FaultScope,
   type GroupFault,
   type Problem,
 } from '@skiffmq/protocol'
 import { counted } from '@skiffmq/runtime'
 import { groupOnBrokers, isRead, sum, type BrokerFacts, type Facts } from './facts.ts'
-import { brokerNames, shortList, shown } from './wording.ts'
+import { brokerNames } from './wording.ts'
 import { describeSlaveReads } from './replica-problems.ts'
 
 type BrokerFault = BrokerState['faults'][number]
@@ -50,7 +50,7 @@ export function* serverProblems(facts: Facts): Generator<Problem> {
   yield* brokerFaults(facts)
   for (const fault of groupOnBrokers(facts).flatMap(({ faults }) => faults)) {
     if (fault.action === 'rebalance') continue
-    const effect = `${GROUP_FAULT_EFFECTS[fault.action]}${scopeOf(fault)}`
+    const effect = `${GROUP_FAULT_EFFECTS[fault.action]}${describeScope(fault)}`
     yield { problem: 'fault', message: `${group} has the fault ${fault.action}, which ${effect}. Heal the group.` }
   }
 }
@@ -82,7 +82,7 @@ function* brokerFaults({ brokers, filters, isTimedOut }: Facts): Generator<Probl
       const isSet = !ended.includes(fault)
       // The label of a fault that takes no value only repeats its name.
       const label = 'ms' in fault || 'code' in fault ? findSendFault(fault)?.label?.(fault) : undefined
-      const description = `The fault ${fault.action}${label ? ` (${label})` : ''}${scopeOf(fault)} ${isSet ? 'is' : 'was'} set`
+      const description = `The fault ${fault.action}${label ? ` (${label})` : ''}${describeScope(fault)} ${isSet ? 'is' : 'was'} set`
       byDescription.set(description, [...(byDescription.get(description) ?? []), { brokerName, ...fault, isSet }])
     }
   }
@@ -101,9 +101,4 @@ function keepsMessagesAway(fault: BrokerFault): boolean {
   if (fault.action !== 'reject') return fault.action !== 'drop-replies'
   const name = typeof fault.code === 'number' ? responseName(fault.code) : fault.code
   return !SEND_STATUSES.some((status) => status === name)
-}
-
-function scopeOf({ topic, tag, key }: FaultScope): string {
-  const parts = Object.entries({ topic, tag, key }).flatMap(([name, value]) => (value ? `${name} ${shown(value)}` : []))
-  return parts.length === 0 ? '' : ` for ${shortList(parts)}`
 }

@@ -133,6 +133,7 @@ export const SEND_FAULTS = {
     options: SEND_SCOPE,
     fromCall: (ms: number, scope?: FaultScope) => ({ ...fromScope(scope), ms }),
     label: ({ ms }) => `slow by ${ms} ms`,
+    phrase: ({ ms }) => `is slow by ${ms} ms`,
   }),
 
   /**
@@ -173,6 +174,7 @@ export const SEND_FAULTS = {
     options: SEND_SCOPE,
     fromCall: fromScope,
     label: () => 'disk full',
+    phrase: () => 'has a full disk',
   }),
 
   /**

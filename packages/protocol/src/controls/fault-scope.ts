@@ -66,8 +66,8 @@ export function isSameFault(a: { action: string } & FaultScope, b: { action: str
   return a.action === b.action && a.topic === b.topic && a.tag === b.tag && a.key === b.key
 }
 
-/** Gives text such as ` on orders with key "o-1"`, or nothing for a fault that is not limited to some messages. */
+/** Gives text such as ` for orders with key "o-1"`, or nothing for a fault that is not limited to some messages. */
 export function describeScope({ topic, tag, key }: FaultScope): string {
   const labels = [...(tag ? [`tag ${quote(tag)}`] : []), ...(key ? [`key ${quote(key)}`] : [])]
-  return (topic ? ` on ${topic}` : '') + (labels.length > 0 ? ` with ${labels.join(' and ')}` : '')
+  return (topic ? ` for ${topic}` : '') + (labels.length > 0 ? ` with ${labels.join(' and ')}` : '')
 }

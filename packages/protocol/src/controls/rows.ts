@@ -16,6 +16,8 @@ export interface Control<Name extends string = string, Call extends unknown[] = 
   fromCall(...call: Call): Values
   /** How the console labels a broker while this fault is set. The default is `name`. */
   label?(values: Values): string
+  /** What follows the broker's name in a sentence, if the label cannot. */
+  phrase?(values: Values): string
 }
 
 export interface ControlParameter<Value = unknown> {
@@ -49,7 +51,7 @@ type Row<Name extends string, Call extends unknown[], Values extends object> = {
   name: Name
   help: string
   fromCall?: (...call: Call) => Values
-} & Partial<Pick<Control<Name, never, NoInfer<Values>>, 'args' | 'options' | 'label'>>
+} & Partial<Pick<Control<Name, never, NoInfer<Values>>, 'args' | 'options' | 'label' | 'phrase'>>
 
 export interface OwnRequest {
   code: number

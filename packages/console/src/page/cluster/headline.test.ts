@@ -6,9 +6,9 @@ const idle = { perSecond: 0 }
 const killed = { state: 'killed', routed: false, perSecond: 0 }
 const frozen = { state: 'frozen', perSecond: 0 }
 const apache = { takesControls: false, perSecond: null }
-const slowFault = { action: 'slow', label: 'slow by 600 ms' }
+const slowFault = { action: 'slow', phrase: 'is slow by 600 ms' }
 const slow = { faults: [slowFault] }
-const busy = { faults: [{ action: 'reject', label: 'answers SYSTEM_BUSY' }], perSecond: 0, refusedPerSecond: 60 }
+const busy = { faults: [{ action: 'reject', phrase: 'answers SYSTEM_BUSY' }], perSecond: 0, refusedPerSecond: 60 }
 const asFailed = { avoided: { reason: 'failed', leftMs: 600_000 } }
 const asSlow = { avoided: { reason: 'slow', leftMs: 30_000 } }
 const withSlave = (...problems) => ({
@@ -22,7 +22,7 @@ function situation(changes, { nameServer = 'up', demo = {}, chaos = undefined } 
   const brokers = changes.map((change, index) => {
     const broker = { ...up, slaves: [], name: 'abc'[index], ...change }
     const states = [broker.state, ...(broker.partitioned ? ['partitioned'] : [])].filter((state) => state !== 'up')
-    return { ...broker, problems: [...states, ...broker.faults.map(({ label }) => label)] }
+    return { ...broker, problems: [...states, ...broker.faults.map(({ phrase }) => phrase)] }
   })
   const faults = brokers.map(({ name, avoided }) => ({ brokerName: name, reason: null, leftMs: null, ...avoided }))
   return {
@@ -79,13 +79,13 @@ test.each([
     'a is frozen, but round-robin tries every broker in its route. Sends go to b.'],
   ['round-robin and refusals', [busy, busy, {}], roundRobin,
     'Each of a and b answers SYSTEM_BUSY, but round-robin tries every broker in its route. Sends go to c.'],
-  ['several faults on a broker', [{ partitioned: true, routed: false, faults: [slowFault, { action: 'fill-disk', label: 'disk full' }], perSecond: 0 }, {}], {},
+  ['several faults on a broker', [{ partitioned: true, routed: false, faults: [slowFault, { action: 'fill-disk', phrase: 'has a full disk' }], perSecond: 0 }, {}], {},
     'a is cut off from the name servers, is slow by 600 ms and has a full disk. Sends go to b.'],
-  ['a fault for another topic', [{ faults: [{ ...slowFault, label: 'slow by 600 ms for orders', topic: 'orders' }] }, {}], roundRobin,
+  ['a fault for another topic', [{ faults: [{ ...slowFault, phrase: 'is slow by 600 ms for orders', topic: 'orders' }] }, {}], roundRobin,
     'a is slow by 600 ms for orders, which does not affect the demo. Sends are shared among all the brokers.'],
-  ['a fault for one key', [{ faults: [{ action: 'reject', label: 'answers SYSTEM_BUSY with key "k"' }] }, {}], {},
+  ['a fault for one key', [{ faults: [{ action: 'reject', phrase: 'answers SYSTEM_BUSY with key "k"' }] }, {}], {},
     'a answers SYSTEM_BUSY with key "k", and the producer does not avoid it. Sends are shared among all the brokers.'],
-  ['lost verdicts', [{ faults: [{ action: 'drop-verdicts', label: 'drops verdicts' }] }], {},
+  ['lost verdicts', [{ faults: [{ action: 'drop-verdicts', phrase: 'drops verdicts' }] }], {},
     'a drops verdicts, which does not affect the demo. Sends go to a.'],
   ['chaos', [asFailed, asFailed], { chaos: { seed: 4 } },
     'Every broker has failed a send. Chaos refuses some sends on purpose. The producer has no better broker, so it tries the least bad.'],

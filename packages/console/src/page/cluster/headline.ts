@@ -145,9 +145,8 @@ function describeBroker(broker: MonitoredBroker, situation: Situation): string {
 }
 
 function describeFaults({ partitioned, faults, slaves }: MonitoredBroker): string {
-  const phrases = faults.map(({ label }) => label.replace(/^slow/, 'is slow').replace(/^disk full/, 'has a full disk'))
   const cutOff = `${slaves.length > 0 ? 'has a master that ' : ''}is cut off from the name servers`
-  return listed([...(partitioned ? [cutOff] : []), ...phrases])
+  return listed([...(partitioned ? [cutOff] : []), ...faults.map(({ phrase }) => phrase)])
 }
 
 function describeSends(situation: Situation, demo: Demo): string {
