@@ -141,6 +141,10 @@ export class BrokerConfig {
     return new Map([...this.#changes].map(([key, { value }]) => [key, value]))
   }
 
+  describeEach(): string[] {
+    return [...this.#changes.keys()].map((key) => `the setting ${key}`)
+  }
+
   /** Takes over a master's `contents`. What was changed on the slave itself stays, unless the master has changed it too. */
   copy(json: string): void {
     const own = new Map([...this.#changes].filter(([, { isOwn }]) => isOwn))

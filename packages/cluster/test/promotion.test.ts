@@ -2,7 +2,7 @@ import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { startBroker } from '@skiffmq/broker'
 import { Admin, Consumer, Producer } from '@skiffmq/client'
-import { parseAddress, writeRecallHandle } from '@skiffmq/protocol'
+import { encodeProperties, parseAddress, writeRecallHandle } from '@skiffmq/protocol'
 import { withResolver } from '@skiffmq/runtime'
 import { closedAfterTest, recordingLogger, scratchFolder } from '@skiffmq/runtime/testing'
 import { describe, expect, test } from 'vitest'
@@ -306,6 +306,61 @@ describe('what a slave had not copied', () => {
     await cluster.advanceTime(3_600_000)
     const bodiesIn = async (topic) => (await cluster.messages(topic)).map(({ body }) => body.toString())
     expect([await bodiesIn('%RETRY%billing'), await bodiesIn('%DLQ%billing')]).toEqual([['retried'], ['dead']])
+  })
+
+  describe('a retry that a consumer has sent itself', () => {
+    /** The old master alone gets these sends, which are as Java makes them after a failed send-back. */
+    async function afterPromotion(options = {}) {
+      const handles = await pair({ retryDelaysMs: [3_600_000], ...options })
+      const { a, slave, send } = handles
+      const other = await send('other')
+      const { call } = remoting((await a.state()).address)
+      await call('commitOffset', { consumerGroup: 'billing', topic: 'orders', queueId: 0, commitOffset: 0 })
+      await a.heal()
+      await slave.stall()
+      const resend = (body, id, header, more = {}) => {
+        const all = { UNIQ_KEY: id, RETRY_TOPIC: 'orders', MAX_OFFSET: '1', DELAY: '3', ...more }
+        const properties = encodeProperties(new Map(Object.entries(all)))
+        const fixed = { producerGroup: 'CLIENT_INNER_PRODUCER', queueId: 0, sysFlag: 0, flag: 0, bornTimestamp: 1 }
+        const topic = {
+          topic: '%RETRY%billing',
+          defaultTopic: 'TBW102',
+          defaultTopicQueueNums: 4,
+          unitMode: false,
+          batch: false,
+        }
+        return call('send', { ...fixed, ...topic, body: Buffer.from(body), properties, ...header })
+      }
+      await resend('first', 'A'.repeat(32), { reconsumeTimes: 1, maxReconsumeTimes: 16 })
+      await resend('repeated', 'B'.repeat(32), { reconsumeTimes: 0 })
+      // Its origin is on another broker, at an offset that names another message here.
+      const elsewhere = { ORIGIN_MESSAGE_ID: other.offsetMessageId }
+      await resend('later', 'C'.repeat(32), { reconsumeTimes: 20, maxReconsumeTimes: 30 }, elsewhere)
+      await resend('dead', 'D'.repeat(32), { reconsumeTimes: 3, maxReconsumeTimes: 2 })
+      await resend('lost', (await send('lost')).messageId, { reconsumeTimes: 1 })
+      await a.kill()
+      await slave.promote()
+      return handles
+    }
+
+    test('is sent again, once, unless its message is lost too', async () => {
+      const { cluster, slave } = await afterPromotion()
+      await slave.restart()
+      await slave.restart()
+      await cluster.advanceTime(3_600_000)
+      const found = async (topic) => (await cluster.messages(topic)).map(({ body }) => body.toString()).sort()
+      expect(await found('%RETRY%billing')).toEqual(['first', 'later', 'repeated'])
+      expect(await found('%DLQ%billing')).toEqual(['dead'])
+    })
+
+    test('is sent before a reset clears the master', async () => {
+      const logger = recordingLogger()
+      const { cluster } = await afterPromotion({ logger })
+      await cluster.reset()
+      expect(logger.lines).toContainEqual(expect.stringContaining('Sent back 4 messages'))
+      await cluster.advanceTime(3_600_000)
+      expect(await cluster.messages('%RETRY%billing').catch(() => [])).toEqual([])
+    })
   })
 
   test('a recall is reported as undone', async () => {

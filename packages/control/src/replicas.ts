@@ -113,7 +113,7 @@ export class Replicas {
         // One that takes no controls looks unreachable between two of its runs.
         if ((state !== 'up' && !areAllRunning) || slave?.stalled) return undefined
         const { copying = false, hasLastCopy = false, failures = 0, problem = 'see its log.' } = slave ?? {}
-        if (copying && slave?.isComplete) {
+        if (copying && slave?.isComplete && !slave.owesRetries) {
           // While sends go on, a slave may never have everything. It then has all that came before them.
           if ((log?.end ?? 0) > (master.log?.end ?? 0)) return undefined
           const { brokerId } = links.getEntry(each)

@@ -21,8 +21,17 @@ interface Parts {
 /** Returns what a running master or slave reports on its control links. */
 export function conditionOf(parts: Parts): BrokerCondition {
   const { config, freezer, registrar, store, messageClock, faults, link, losses } = parts
-  const { slaves, isLinked: copying, isStalled: stalled, behindBytes, hasLastCopy, failures, problem } = link.status()
-  const following = { copying, stalled, behindBytes, hasLastCopy, failures, problem }
+  const {
+    slaves,
+    isLinked: copying,
+    isStalled: stalled,
+    behindBytes,
+    hasLastCopy,
+    failures,
+    problem,
+    owesRetries,
+  } = link.status()
+  const following = { copying, stalled, behindBytes, hasLastCopy, failures, problem, owesRetries }
   return {
     state: freezer.isFrozen ? 'frozen' : 'up',
     partitioned: !registrar.hasJoined,

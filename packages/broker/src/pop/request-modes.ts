@@ -1,5 +1,6 @@
 import {
   messageOf,
+  quote,
   parseJsonAs,
   Refusal,
   requestModeSchema,
@@ -65,6 +66,12 @@ export class RequestModes {
 
   get contents(): Contents {
     return { messageRequestModeMap: this.#byTopic }
+  }
+
+  describeEach(): string[] {
+    return [...this.#byTopic].flatMap(([topic, modes]) =>
+      [...modes.keys()].map((group) => `the consume mode of ${quote(group)} in ${quote(topic)}`),
+    )
   }
 
   /** Takes over a master's `contents`. */

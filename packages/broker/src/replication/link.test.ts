@@ -176,6 +176,7 @@ test('a slave with a full disk says so, and catches up once it has room', async 
 describe('the config', () => {
   const update = (replica, text) => replica.call('updateBrokerConfig', { body: Buffer.from(text) })
   const shown = async (replica) => (await replica.call('getBrokerConfig')).body.toString().split('\n')
+  const droppedBy = ({ logger }) => logger.lines.filter((line) => line.startsWith('warn: Dropped config'))
 
   test.each(['as it changes', 'after an absence'])('is copied %s', async (when) => {
     const { master, slave: first } = await pair()
@@ -199,6 +200,7 @@ describe('the config', () => {
 
     expect(await slave.topics()).toEqual(await master.topics())
     expect(await slave.bodies()).toEqual(['of the second'])
+    expect(droppedBy(slave)).toEqual([])
     expect((await slave.call('getAllGroups')).body.subscriptionGroupTable.get('billing').retryMaxTimes).toBe(3)
     for (const name of ['clock.json', 'messageRequestMode.json'])
       expect(fileOf(slave, name)).toEqual(fileOf(master, name))
@@ -221,6 +223,59 @@ describe('the config', () => {
     const former = await master.again({ brokerId: 1 })
     await former.copied()
     expect(await shown(former)).toContain('brokerPermission=6')
+  })
+
+  async function afterPromotion(ofOldMaster, ofNewMaster = async () => undefined) {
+    const { master, slave } = await pair()
+    for (const topic of ['resized', 'deleted', 'resized-later', 'deleted-later']) await master.putTopic(topic)
+    await master.copied()
+    await slave.run.stop()
+    await ofOldMaster(master)
+    await master.run.stop()
+    await ofNewMaster(await slave.again({ brokerId: 0 }))
+    const former = await master.again({ brokerId: 1 })
+    await former.copied()
+    return droppedBy(former)
+  }
+
+  test('that only a former master had is named in a warning', async () => {
+    const warnings = await afterPromotion(
+      async (old) => {
+        await old.putTopic('created')
+        await old.putTopic('resized', 8)
+        await old.call('deleteTopic', { topic: 'deleted' })
+        await old.call('putGroup', { body: groupConfig('billing') })
+        const mode = { topic: 'created', consumerGroup: 'billing', mode: 'POP', popShareQueueNum: 0 }
+        await old.call('setRequestMode', { body: mode })
+        await update(old, 'maxMessageSize=1000')
+      },
+      async (promoted) => {
+        await promoted.putTopic('created-later')
+        await promoted.putTopic('resized-later', 8)
+        await promoted.call('deleteTopic', { topic: 'deleted-later' })
+      },
+    )
+    expect(warnings).toHaveLength(1)
+    expect(
+      /have: (.*)\. If/
+        .exec(warnings[0])[1]
+        .split(/, | and /)
+        .sort(),
+    ).toEqual([
+      'a change to the topic "resized"',
+      'the consume mode of "billing" in "created"',
+      'the deletion of the topic "deleted"',
+      'the group "billing"',
+      'the setting maxMessageSize',
+      'the topic "created"',
+    ])
+  })
+
+  test('that only a former master had is counted after the first 20', async () => {
+    const warnings = await afterPromotion(async (old) => {
+      for (let count = 0; count < 25; count++) await old.putTopic(`topic-${count}`)
+    })
+    expect(warnings).toEqual([expect.stringMatching(/have: (the topic "topic-\d+",? ){20}and 5 more\./)])
   })
 
   test.each([
@@ -296,6 +351,17 @@ describe('under access control', () => {
       await expect.poll(() => stranger.link.status().problem, SOON).toContain(words)
       expect(stranger.link.status().endOffset).toBe(0)
     }
+  })
+
+  test('a former master names the user that only it had', async () => {
+    const { master, slave } = await pair({}, guarded(ROOT), guarded(ROOT))
+    await slave.run.stop()
+    await master.call('createUser', { username: 'shop', body: { password: SHOP.secretKey } })
+    await master.run.stop()
+    await slave.again({ brokerId: 0 })
+    const former = await master.again({ brokerId: 1 })
+    await former.copied()
+    expect(former.logger.lines).toContainEqual(expect.stringContaining('does not have: the user "shop".'))
   })
 
   test('a slave tells its master what was read there, which no other user may', async () => {

@@ -34,6 +34,8 @@ export interface ReplicationStatus {
   hasLastCopy?: boolean | undefined
   /** How often it has reached its master, and then could not or would not copy. */
   failures?: number | undefined
+  /** It has yet to make up for the retries that it has set aside. */
+  owesRetries?: boolean | undefined
 }
 
 /** One end of the links between a master and its slaves. */

@@ -1,23 +1,31 @@
 import { crc32 } from 'node:zlib'
 import { writeJson, type ConfigEntry } from '@skiffmq/protocol'
+import { listed, type Logger } from '@skiffmq/runtime'
+
+/** A warning names at most this many changes. */
+const NAMED_MAX = 20
 
 /** A file of config/ that is copied whole. `copy` takes the JSON of the master's `contents`. */
 interface SharedFile {
   readonly contents: unknown
   copy(json: string): void | Promise<void>
+  /** Names each thing in the file, as in `the user "ann"`. */
+  describeEach?(): string[]
 }
 
 /** The topics or the groups, which are copied one by one. */
 interface SharedTable {
   names(): Iterable<string>
   entryOf(name: string): object
-  copy(entries: { json: string; isEarly: boolean }[]): void
+  /** Returns a description of each change that only this replica had. */
+  copy(entries: { json: string; isEarly: boolean }[]): string[]
 }
 
 interface Parts {
   tables: Record<'topic' | 'group', SharedTable>
   /** A broker without users of its own has no such file. */
   files: Record<'clock' | 'modes' | 'settings' | 'users', SharedFile | undefined>
+  logger: Logger
 }
 
 /**
@@ -27,8 +35,10 @@ interface Parts {
 export class SharedConfig {
   readonly #tables: ReadonlyMap<string, SharedTable>
   readonly #files: ReadonlyMap<string, SharedFile | undefined>
+  readonly #logger: Logger
 
-  constructor({ tables, files }: Parts) {
+  constructor({ tables, files, logger }: Parts) {
+    this.#logger = logger
     this.#tables = new Map(Object.entries(tables))
     this.#files = new Map(Object.entries(files))
   }
@@ -54,10 +64,30 @@ export class SharedConfig {
     return writeJson(this.#tables.get(kind)?.entryOf(name) ?? this.#files.get(kind)?.contents ?? null)
   }
 
-  /** If this fails, it can be called again with the same entries. */
-  async write(entries: ConfigEntry[]): Promise<void> {
-    for (const [kind, table] of this.#tables) table.copy(entries.filter(({ key }) => splitKey(key)[0] === kind))
-    for (const { key, json } of entries) await this.#files.get(key)?.copy(json)
+  /** If this fails, it can be called again with the same entries. It warns of what only this replica had. */
+  async write(entries: ConfigEntry[], { isCatchingUp }: { isCatchingUp: boolean }): Promise<void> {
+    let dropped: string[] = []
+    try {
+      for (const [kind, table] of this.#tables)
+        dropped = dropped.concat(table.copy(entries.filter(({ key }) => splitKey(key)[0] === kind)))
+      for (const { key, json } of entries) {
+        const file = this.#files.get(key)
+        // A file has no history. Once the slave has caught up, whatever leaves it was removed on the master.
+        const before = (isCatchingUp && file?.describeEach?.()) || []
+        await file?.copy(json)
+        const after = new Set(before.length > 0 ? file?.describeEach?.() : [])
+        dropped = dropped.concat(before.filter((each) => !after.has(each)))
+      }
+    } finally {
+      if (dropped.length > 0) this.#warnOf(dropped)
+    }
+  }
+
+  #warnOf(dropped: string[]): void {
+    const named = dropped.slice(0, NAMED_MAX)
+    if (dropped.length > NAMED_MAX) named.push(`${dropped.length - NAMED_MAX} more`)
+    const remedy = 'If you still need them, make these changes on the master.'
+    this.#logger.warn({}, `Dropped config that the master does not have: ${listed(named)}. ${remedy}`)
   }
 
   #keys(): string[] {

@@ -51,7 +51,7 @@ interface Parts {
   sharedConfig: Pick<SharedConfig, 'checksums' | 'write'>
   peers: Pick<Peers, 'remember'>
   registrar: { masterAddress: string | undefined }
-  lostRetries: Pick<LostRetries, 'sendBack'>
+  lostRetries: Pick<LostRetries, 'isPending' | 'sendBack'>
   /** The next run's store sets aside what the master does not have. */
   restartRun: () => void
   events: Events
@@ -115,7 +115,9 @@ export class Slave implements LinkEnd {
     const isLinked = this.#link !== undefined && this.#link.state !== 'greeting'
     const own = { isLinked, isStalled: this.#isStalled, behindBytes: this.#behindBytes, hasLastCopy: this.#hasLastCopy }
     const problem = isLinked ? undefined : this.#problem
-    return { endOffset: this.#parts.store.endOffset, slaves: [], ...own, problem, failures: this.#failures }
+    const { store, lostRetries } = this.#parts
+    const owesRetries = lostRetries.isPending
+    return { endOffset: store.endOffset, slaves: [], ...own, problem, failures: this.#failures, owesRetries }
   }
 
   /** A stalled slave stays linked, but copies and acknowledges nothing. */
@@ -332,7 +334,7 @@ export class Slave implements LinkEnd {
   async #writeConfig(link: Link, frame: RequestOf<'copyConfig'>, responder: Responder<void>): Promise<void> {
     const { sharedConfig, lostRetries, registrar, events, logger } = this.#parts
     const entries = parseJsonAs(configEntriesSchema, unseal(frame.sealed, link.key))
-    await sharedConfig.write(entries)
+    await sharedConfig.write(entries, { isCatchingUp: link.state !== 'caught up' })
     if (entries.some(({ key }) => key.startsWith('topic '))) events.emit('topicsChanged')
     responder.reply()
     if (!frame.isCaughtUp) return

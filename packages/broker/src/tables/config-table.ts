@@ -172,19 +172,26 @@ export class ConfigTable<Config extends Configured> {
   /**
    * Takes over a master's entries, as JSON. An early one deletes nothing and brings no history, so a slave that is promoted
    * before its log has come that far still learns of the deletion from a name server, and drops the older messages.
+   * Returns a description of each change that this undoes, because the master has never had it.
    */
-  copy(entries: { json: string; isEarly: boolean }[]): void {
+  copy(entries: { json: string; isEarly: boolean }[]): string[] {
+    const undone: string[] = []
     const schema = changeSchema(this.#rules.layout.configSchema)
     const changes = entries.flatMap(({ json, isEarly }) => {
       const change = parseJsonAs(schema, json)
       const own = this.configs.get(change.name)
       // Only a config that is another object counts as changed.
       if (isSame(own, change.config)) change.config = own
-      if (!isEarly) return [change]
+      if (isEarly && !change.config) return []
       const known = this.#historyOf(change.name)
-      return change.config ? [{ ...change, history: { ...known, since: known.since ?? known.at } }] : []
+      if (change.config !== own && known.at > lastEventAt(change.history)) {
+        const what = !change.config ? '' : own ? 'a change to ' : 'the deletion of '
+        undone.push(`${what}the ${this.kind} ${quote(change.name)}`)
+      }
+      return [isEarly ? { ...change, history: { ...known, since: known.since ?? known.at } } : change]
     })
     if (changes.length > 0) this.#save(changes)
+    return undone
   }
 
   /** A change survives kill -9 at once. This resolves when the changes so far would survive power loss too. */

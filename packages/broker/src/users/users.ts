@@ -4,6 +4,7 @@ import {
   MiB,
   parseJsonAs,
   policyInfoSchema,
+  quote,
   Refusal,
   ResponseCode,
   USER_STATUSES,
@@ -91,6 +92,10 @@ export class Users {
 
   get contents(): { users: User[] } {
     return { users: this.list() }
+  }
+
+  describeEach(): string[] {
+    return [...this.#byName.keys()].map((name) => `the user ${quote(name)}`)
   }
 
   /** Takes over a master's `contents`. */

@@ -26,6 +26,7 @@ export function buildReplicating(base: Base): Replicating {
   const sharedConfig = new SharedConfig({
     tables: { topic: topics.table, group: groups.table },
     files: { clock: messageClock, modes, settings: config, users },
+    logger,
   })
   const shared = { identity, config, rules, acl, store, sharedConfig, peers, events, freezer, logger }
 

@@ -83,6 +83,8 @@ export interface BrokerCondition extends Pick<
         hasLastCopy?: boolean | undefined
         /** How often in this run it has reached its master, and then could not or would not copy. */
         failures?: number | undefined
+        /** It has yet to make up for the retries that it has set aside. */
+        owesRetries?: boolean | undefined
         /** Why it is not copying. */
         problem?: string | undefined
       })
@@ -151,6 +153,7 @@ const brokerConditionSchema: Schema<BrokerCondition> = v.object({
       isComplete: v.boolean(),
       hasLastCopy: v.optional(v.boolean()),
       failures: v.optional(integer),
+      owesRetries: v.optional(v.boolean()),
       problem: v.optional(v.string()),
     }),
   ),
