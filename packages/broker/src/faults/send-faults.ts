@@ -9,7 +9,6 @@ import {
   ResponseCode,
   responseName,
   type MessageContent,
-  type MessageRecord,
   type ReplyOf,
   type SendFault,
 } from '@skiffmq/protocol'
@@ -94,13 +93,6 @@ export class SendFaults {
 
   get isEmpty(): boolean {
     return this.list.isEmpty && !this.#parts.chaos
-  }
-
-  /** Says whether the commit or rollback of this half message is lost. */
-  dropsVerdict(record: MessageRecord): boolean {
-    const fault = this.list.take('drop-verdicts', record.topic, [record])
-    if (fault) this.#parts.events.emit('faultHit', { fault: fault.action }, { kind: 'verdict', record })
-    return fault !== undefined
   }
 
   /** `isRetried` says that the sender is known to try again by itself after a busy answer. */

@@ -76,7 +76,7 @@ interface Parts {
   leases: Pick<Leases, 'of' | 'find' | 'recordOf' | 'room' | 'holdsUpQueue' | 'hide' | 'keepAcked' | 'end'>
   retries: Pick<RetrySchedule, 'sendBackDelayMs'>
   writer: Pick<MessageWriter, 'putCopy'>
-  registrar: Pick<Registrar, 'waitForAll'>
+  registrar: Pick<Registrar, 'waitIfChanged'>
   events: Events
 }
 
@@ -141,7 +141,7 @@ export class ConsumeResults {
     const topicsBefore = topics.version
     const isDead = delayLevel < 0 || isOutOfRetries(config, record.reconsumeTimes, maxReconsumeTimes)
     const target = isDead ? provideDeadLetterTopic(topics, group) : provideRetryTopic(topics, config)
-    const registered = topics.version === topicsBefore ? undefined : registrar.waitForAll(REGISTRATION_WAIT_MS)
+    const registered = registrar.waitIfChanged(topicsBefore, REGISTRATION_WAIT_MS)
     const queueId = record.queueOffset % Math.max(1, target.writeQueueNums)
     const reconsumeTimes = Math.min(record.reconsumeTimes + deliveries, 2 ** 31 - 1)
     const delayMs = isDead ? 0 : retries.sendBackDelayMs(reconsumeTimes, delayLevel)

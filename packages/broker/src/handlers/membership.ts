@@ -39,7 +39,7 @@ interface Parts {
   topics: Pick<Topics, 'find' | 'put' | 'version'>
   longPolls: Pick<LongPolls, 'wake'>
   filters: Filters
-  registrar: Pick<Registrar, 'waitForAll'>
+  registrar: Pick<Registrar, 'waitIfChanged'>
   events: Events
   logger: Logger
 }
@@ -99,7 +99,7 @@ export function membershipHandlers(parts: Parts): Handlers<RemotingCaller> {
       }
       for (const { groupName } of body.producerDataSet) attempt(() => producers.join(groupName, client))
       for (const data of body.consumerDataSet) attempt(() => joinConsumer(data, client))
-      if (topics.version !== topicsBefore) await registrar.waitForAll(REGISTRATION_WAIT_MS)
+      await registrar.waitIfChanged(topicsBefore, REGISTRATION_WAIT_MS)
       if (failures.length > 0) throw failures[0]
       return askTimers ? { hasTimers: rules.timerWheelEnable !== undefined } : {}
     },
@@ -124,7 +124,7 @@ export function membershipHandlers(parts: Parts): Handlers<RemotingCaller> {
       const topicsBefore = topics.version
       // RocketMQ's tools find a group's brokers by the route of its retry topic.
       provideRetryTopic(topics, groups.getOrCreate(group, [...saved, ...added]))
-      if (topics.version !== topicsBefore) await registrar.waitForAll(REGISTRATION_WAIT_MS)
+      await registrar.waitIfChanged(topicsBefore, REGISTRATION_WAIT_MS)
     },
     leaveGrpcMember({ group, clientId, isTerminated }, { connection }) {
       members.leaveGrpc(group, clientId, isTerminated ? undefined : connection)

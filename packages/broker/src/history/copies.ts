@@ -1,16 +1,14 @@
 // Finds in the log every copy of the messages that a history is about.
 import {
   isRetryOrDeadLetterTopic,
+  encodeRecord,
   MiB,
   NO_BYTES,
   Property,
   propertyIn,
-  recordBytes,
   spellingsOfId,
   sentKeysIn,
   UNDECIDED_TOPIC,
-  WriteCursor,
-  writeRecord,
   type MessageRecord,
   type MessageSelector,
 } from '@skiffmq/protocol'
@@ -119,8 +117,5 @@ export function originOf(topic: string, properties: string): string {
 }
 
 function withoutBody(whole: MessageRecord): Buffer {
-  const record = { ...whole, body: NO_BYTES }
-  const bytes = Buffer.allocUnsafe(recordBytes(record))
-  writeRecord(new WriteCursor(bytes), record, record)
-  return bytes
+  return encodeRecord({ ...whole, body: NO_BYTES })
 }

@@ -1,10 +1,8 @@
 import {
   decodeProperties,
   encodeProperties,
-  recordBytes,
+  encodeRecord,
   RETRY_PREFIX,
-  WriteCursor,
-  writeRecord,
   type ReplyOf,
   type RequestOf,
 } from '@skiffmq/protocol'
@@ -57,12 +55,9 @@ function asRedelivered({ record, lease }: Leased): Buffer {
   if (lease.deliveries === 1 && !record.includes(RECEIPT_PROPERTY)) return record
   const stored = decodeRecord(record)
   const properties = decodeProperties(stored.properties)
-  const changed = {
+  return encodeRecord({
     ...stored,
     reconsumeTimes: Math.min(retriesDone(stored, lease), 2 ** 31 - 1),
     properties: properties.delete(RECEIPT_PROPERTY) ? encodeProperties(properties) : stored.properties,
-  }
-  const bytes = Buffer.allocUnsafe(recordBytes(changed))
-  writeRecord(new WriteCursor(bytes), changed, changed)
-  return bytes
+  })
 }

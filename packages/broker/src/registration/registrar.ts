@@ -39,7 +39,7 @@ interface Parts {
   role: Pick<Role, 'brokerId' | 'roles' | 'learn'>
   /** A route has only those of its topic's read and write bits that this has too. */
   permission: { perm: number }
-  topics: Pick<Topics, 'all' | 'find' | 'table'>
+  topics: Pick<Topics, 'all' | 'find' | 'table' | 'version'>
   groupTable: ConfigTable<GroupConfig>
   credentials: Credentials | undefined
   isGuarded: boolean
@@ -107,6 +107,11 @@ export class Registrar {
   /** Waits until every name server that can be reached knows the present topics, but no longer than `limitMs`. */
   waitForAll(limitMs: number): Promise<unknown> {
     return settlesWithin(this.#parts.clock, limitMs, Promise.all(this.#latest))
+  }
+
+  /** Does the same if the topics have changed since that version. A client may look a new one up as soon as it has its reply. */
+  waitIfChanged(topicsVersion: number, limitMs: number): Promise<unknown> | undefined {
+    return this.#parts.topics.version === topicsVersion ? undefined : this.waitForAll(limitMs)
   }
 
   /** Waits for the latest registration to reach one name server, and briefly for the rest. */

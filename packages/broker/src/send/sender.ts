@@ -82,7 +82,7 @@ interface Parts {
   faults: Pick<SendFaults, 'isEmpty' | 'apply'>
   writer: Pick<MessageWriter, 'put'>
   syncWaits: Pick<SyncWaits, 'isOn' | 'wait' | 'refusesUncopied' | 'confirmRetry'>
-  registrar: Pick<Registrar, 'waitForAll'>
+  registrar: Pick<Registrar, 'waitIfChanged'>
   events: Events
   clock: Pick<Clock, 'nowMs' | 'wallMs'>
 }
@@ -183,7 +183,7 @@ export class Sender {
     const { identity, rules, topics, writer, syncWaits, registrar, events, clock } = this.#parts
     const topicsBefore = topics.version
     const queue = this.#chooseQueue(header)
-    const createdTopic = topics.version !== topicsBefore
+    const registered = registrar.waitIfChanged(topicsBefore, REGISTRATION_WAIT_MS)
 
     const storeTimestamp = clock.wallMs()
     let messageId = ''
@@ -233,12 +233,12 @@ export class Sender {
       const status = inTime ? 'SEND_OK' : 'FLUSH_DISK_TIMEOUT'
       const offsetMessageId = offsetMessageIds(identity.storeHost, commitLogOffsets)
       const result: Sent = { status, queue, queueOffset, messageId, offsetMessageId, recallHandle }
-      if (!syncWaits.isOn || !waitsForSlaves(header, sent)) return answer(result, createdTopic && registrar, responder)
+      if (!syncWaits.isOn || !waitsForSlaves(header, sent)) return answer(result, registered, responder)
       if (rules.inSyncReplicas && !isRetry) events.emit('reliedOn', 'inSyncReplicas', header.topic)
       syncWaits.wait(commitLogOffsets.at(-1) ?? 0, (copied) => {
         // As in RocketMQ, what went wrong with the slaves hides a late flush.
         if (copied !== 'SEND_OK') result.status = copied
-        answer(result, createdTopic && registrar, responder)
+        answer(result, registered, responder)
       })
     }
     writer.put(records, waitFor, { reply, fail: (error) => responder.fail(error) })
@@ -320,9 +320,8 @@ export class Sender {
   }
 }
 
-/** The registrar is given if the send has created its topic, which the sender may look up as soon as it has the reply. */
-function answer(sent: Sent, registrar: Parts['registrar'] | false, responder: Responder<Sent>): void {
-  if (registrar) void registrar.waitForAll(REGISTRATION_WAIT_MS).then(() => responder.reply(sent))
+function answer(sent: Sent, registered: Promise<unknown> | undefined, responder: Responder<Sent>): void {
+  if (registered) void registered.then(() => responder.reply(sent))
   else responder.reply(sent)
 }
 

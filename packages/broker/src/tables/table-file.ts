@@ -210,12 +210,9 @@ export class TableFile<Config extends Configured> {
   }
 
   #readJournal(): JournalLine<Config>[] {
-    const config = v.optional(this.#layout.configSchema)
-    const change = { name: v.string(), config, before: config, history: entryHistorySchema }
-    const schema = v.object({
-      dataVersion: dataVersionSchema,
-      changes: v.array(v.object({ ...change, subscriptions: v.optional(subscriptionsSchema) })),
-    })
+    const { configSchema } = this.#layout
+    const change = v.intersect([changeSchema(configSchema), v.object({ before: v.optional(configSchema) })])
+    const schema = v.object({ dataVersion: dataVersionSchema, changes: v.array(change) })
     // Power loss can leave zeros in place of lines that were not synced. No later change was acknowledged either.
     const [text = '', afterHole] = this.#disk.read(this.#journalPath, 0, this.#journalBytes).toString().split('\0', 2)
     const lines = text.trimEnd().split('\n')

@@ -1,38 +1,32 @@
 import {
   decodeProperties,
   encodeProperties,
+  encodeRecord,
   offsetMessageId,
   PROPERTIES_BYTES_MAX,
   Property,
-  propertyIn,
   quote,
-  recordBytes,
   Refusal,
   removeDelayAndTransaction,
   ResponseCode,
   SysFlag,
   UNDECIDED_TOPIC,
-  WriteCursor,
-  writeRecord,
   type MessageRecord,
   type Properties,
   type ReplyOf,
   type RequestOf,
   type Rules,
 } from '@skiffmq/protocol'
-import type { Cancel, Clock, Logger } from '@skiffmq/runtime'
+import type { Clock, Logger } from '@skiffmq/runtime'
 import type { WaitingEntry, Store } from '@skiffmq/store'
 import type { Producers } from '../clients/producers.ts'
 import type { Events } from '../events.ts'
-import type { Chaos } from '../faults/chaos.ts'
-import type { SendFaults } from '../faults/send-faults.ts'
+import type { VerdictFaults } from '../faults/verdict-faults.ts'
 import { findWaitingById, isOtherMessage } from '../put/message-ids.ts'
 import type { MessageWriter } from '../put/message-writer.ts'
 import { delayOf, firstCheckMs } from '../put/waits.ts'
 
 const CHECK_TIMEOUT_MS = 10_000
-/** A verdict that chaos has taken counts after all if no check has decided within this time. */
-const CHAOS_CHECK_WAIT_MS = 1000
 
 interface Parts {
   name: string
@@ -40,11 +34,10 @@ interface Parts {
   writer: Pick<MessageWriter, 'putCopy'>
   store: Pick<Store, 'waiting' | 'lookup' | 'changeState'>
   producers: Pick<Producers, 'inGroup'>
-  faults: Pick<SendFaults, 'dropsVerdict'>
-  chaos: Chaos | undefined
+  faults: VerdictFaults
   events: Events
   messageClock: { nowMs(): number }
-  clock: Pick<Clock, 'wallMs' | 'after'>
+  clock: Pick<Clock, 'wallMs'>
   logger: Logger
 }
 
@@ -53,7 +46,6 @@ export class Transactions {
   readonly #parts: Parts
   /** These half messages are due for a check, but no producer that may be asked is connected. They are kept by group. */
   readonly #unchecked = new Map<string, Set<number>>()
-  readonly #lateVerdicts = new Set<Cancel>()
 
   constructor(parts: Parts) {
     this.#parts = parts
@@ -100,30 +92,14 @@ export class Transactions {
     }
 
     if (commitOrRollback !== SysFlag.TRANSACTION_COMMIT && commitOrRollback !== SysFlag.TRANSACTION_ROLLBACK) return {}
+    const recovery = {
+      check: () => this.check(half),
+      end: () => this.#endAt({ ...request, fromTransactionCheck: true }),
+    }
     // Not every client marks its answer to a check, so whatever follows a check counts as one.
-    if (half.checks === 0 && (faults.dropsVerdict(record) || this.#dropByChaos(half, record, request)))
-      return { isLost: true }
+    if (half.checks === 0 && faults.drops(record, request, recovery)) return { isLost: true }
     await this.#settle(half, record, properties, commitOrRollback)
     return {}
-  }
-
-  /** Checks back at once. The producer may close before it answers, and its message must still arrive soon. */
-  #dropByChaos(half: WaitingEntry, record: MessageRecord, request: RequestOf<'endTransaction'>): boolean {
-    const { rules, chaos, producers, events, clock } = this.#parts
-    if (!chaos?.picks('drop-verdicts', record.topic, record) || request.fromTransactionCheck) return false
-    const isImmune = propertyIn(record.properties, Property.CHECK_IMMUNITY_SECONDS) !== undefined
-    const canBeChecked =
-      rules.transactionCheckMax > 0 && producers.inGroup(request.producerGroup, record.topic).length > 0
-    if (isImmune || !canBeChecked) return false
-    events.emit('faultHit', { fault: 'drop-verdicts', seed: chaos.seed }, { kind: 'verdict', record })
-    // If either fails, the message is gone, or the next regular check decides.
-    this.check(half).catch(() => undefined)
-    const cancel = clock.after(CHAOS_CHECK_WAIT_MS, () => {
-      this.#lateVerdicts.delete(cancel)
-      this.#endAt({ ...request, fromTransactionCheck: true }).catch(() => undefined)
-    })
-    this.#lateVerdicts.add(cancel)
-    return true
   }
 
   async #settle(half: WaitingEntry, record: MessageRecord, properties: Properties, verdict: number): Promise<void> {
@@ -193,8 +169,7 @@ export class Transactions {
 
   clear(): void {
     this.#unchecked.clear()
-    for (const cancel of this.#lateVerdicts) cancel()
-    this.#lateVerdicts.clear()
+    this.#parts.faults.clear()
   }
 
   async #giveUp(record: MessageRecord, checks: number): Promise<void> {
@@ -213,8 +188,6 @@ function checkRequest(record: MessageRecord, checks: number): RequestOf<'checkTr
   const counted = encodeProperties(properties.set(Property.TRANSACTION_CHECKS, String(checks)))
   const fitting = Buffer.byteLength(counted) > PROPERTIES_BYTES_MAX ? record.properties : counted
   const asked = { ...record, properties: fitting, sysFlag: record.sysFlag & ~SysFlag.TRANSACTION_MASK }
-  const bytes = Buffer.allocUnsafe(recordBytes(asked))
-  writeRecord(new WriteCursor(bytes), asked, record)
 
   const msgId = properties.get(Property.UNIQUE_ID)
   const offsetMsgId = offsetMessageId(record.storeHost, commitLogOffset)
@@ -225,6 +198,6 @@ function checkRequest(record: MessageRecord, checks: number): RequestOf<'checkTr
     transactionId: msgId,
     offsetMsgId,
     topic,
-    record: bytes,
+    record: encodeRecord(asked),
   }
 }

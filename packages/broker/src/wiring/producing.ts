@@ -3,6 +3,7 @@ import { Recalls } from '../delay/recall.ts'
 import { Scheduler } from '../delay/scheduler.ts'
 import { Chaos } from '../faults/chaos.ts'
 import { SendFaults } from '../faults/send-faults.ts'
+import { VerdictFaults } from '../faults/verdict-faults.ts'
 import { QueueLocks } from '../groups/locks.ts'
 import { RetrySchedule } from '../groups/retries.ts'
 import { MessageWriter } from '../put/message-writer.ts'
@@ -41,8 +42,7 @@ export function buildProducing(base: Base, syncWaits: SyncWaits): Producing {
     store,
     writer,
     producers,
-    faults,
-    chaos,
+    faults: new VerdictFaults({ rules, list: faults.list, chaos, producers, events, clock }),
     events,
     messageClock,
     clock,

@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib'
 import type { Host } from '../cluster/address.ts'
 import { Malformed } from '../errors.ts'
-import { ReadCursor, textBytes, type WriteCursor } from '../wire/cursor.ts'
+import { ReadCursor, textBytes, WriteCursor } from '../wire/cursor.ts'
 import type { CheckedRange } from './checksums.ts'
 
 export const SysFlag = {
@@ -76,6 +76,12 @@ export function queueOffsetIn(record: Buffer): number {
 
 export function recordBytes({ bornHost, storeHost, body, topic, properties }: NewRecord): number {
   return FIXED_BYTES + bornHost.ip.length + storeHost.ip.length + body.length + textBytes(topic) + textBytes(properties)
+}
+
+export function encodeRecord(record: MessageRecord): Buffer {
+  const bytes = Buffer.allocUnsafe(recordBytes(record))
+  writeRecord(new WriteCursor(bytes), record, record)
+  return bytes
 }
 
 /** Returns where the body was written, and its checksum. */
