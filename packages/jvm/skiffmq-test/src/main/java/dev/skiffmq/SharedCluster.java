@@ -9,6 +9,7 @@ final class SharedCluster {
   private final ReentrantLock turn = new ReentrantLock(true);
   /** A cluster that nobody has had since its start or its last reset needs no reset. */
   private volatile boolean isUsed;
+  private int springClasses;
 
   SharedCluster(SkiffTest options) {
     this.options = options;
@@ -44,6 +45,22 @@ final class SharedCluster {
     cluster.reset();
     cluster.setRetryDelays(AnnotationOptions.retryDelaysOf(options));
     isUsed = false;
+  }
+
+  synchronized void beginSpringClass() {
+    springClasses++;
+  }
+
+  /** This restores at a class's end, since the next one's set-up can get the cluster from Spring without being seen. */
+  synchronized void endSpringClass() {
+    if (--springClasses > 0) return;
+    try {
+      restore();
+    } catch (RuntimeException closedOrBroken) {
+      // Either it has ended with its context, or the next test's reset says what is wrong.
+    }
+    // The application goes on using it.
+    isUsed = true;
   }
 
   void close() {

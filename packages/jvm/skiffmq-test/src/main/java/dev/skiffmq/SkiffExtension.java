@@ -9,6 +9,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.ExtensionContext.Store.CloseableResource;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.platform.commons.support.AnnotationSupport;
@@ -53,12 +54,15 @@ final class SkiffExtension implements BeforeEachCallback, AfterTestExecutionCall
   }
 
   private static SharedCluster clusterOf(ExtensionContext context) {
-    if (isSpringTest(context)) return SpringTests.clusterOf(context);
     SkiffTest annotation = null;
     ExtensionContext outermost = context;
     for (ExtensionContext at = context; at.getTestClass().isPresent(); at = at.getParent().get()) {
       if (annotation == null) annotation = AnnotationSupport.findAnnotation(at.getTestClass(), SkiffTest.class).orElse(null);
       outermost = at;
+    }
+    if (isSpringTest(context)) {
+      SharedCluster shared = SpringTests.clusterOf(context);
+      return outermost.getStore(NAMESPACE).getOrComputeIfAbsent(shared, SpringUse::new, SpringUse.class).cluster;
     }
     if (annotation == null) throw new ExtensionConfigurationException("@SkiffTest belongs on the test class.");
     // JUnit closes the pool after the last test, and a lease after its class.
@@ -74,5 +78,20 @@ final class SkiffExtension implements BeforeEachCallback, AfterTestExecutionCall
       if (Arrays.stream(extensions.value()).anyMatch(type -> type.getName().equals(SPRING_EXTENSION))) return true;
     }
     return isSpringTest(context.getParent().get());
+  }
+
+  /** One test class's use of a context's cluster. JUnit closes it after the class, as it does a lease. */
+  private static final class SpringUse implements CloseableResource, AutoCloseable {
+    final SharedCluster cluster;
+
+    SpringUse(SharedCluster cluster) {
+      this.cluster = cluster;
+      cluster.beginSpringClass();
+    }
+
+    @Override
+    public void close() {
+      cluster.endSpringClass();
+    }
   }
 }
