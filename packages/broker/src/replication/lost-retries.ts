@@ -25,7 +25,6 @@ import {
   type Store,
 } from '@skiffmq/store'
 import * as v from 'valibot'
-import { isOtherMessage } from '../put/message-ids.ts'
 import { SILENCE_MS_MAX } from './link.ts'
 
 interface Parts {
@@ -98,7 +97,9 @@ export class LostRetries {
       if (lastRetries.get(keyOf(message)) !== message.commitLogOffset || !groups.find(group)) continue
       const offset = readOffsetMessageId(originIdOf(record) ?? '')?.commitLogOffset
       const origin = offset === undefined ? undefined : store.lookup.at(offset)
-      if (offset !== undefined && origin?.state === 'queued' && !isOtherMessage(origin.record, originMsgId)) {
+      const isHere =
+        origin?.state === 'queued' && propertyIn(origin.record.properties, Property.UNIQUE_ID) === originMsgId
+      if (offset !== undefined && isHere) {
         const delayLevel = topic.startsWith(DEAD_LETTER_PREFIX) ? -1 : 0
         const request = { group, offset, delayLevel, originMsgId }
         // The master refuses a message that it does not have.
