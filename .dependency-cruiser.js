@@ -37,8 +37,7 @@ const folderFloors = {
     ['errors.ts', 'rocketmq-4.ts'],
     ['connect-options.ts'],
     ['routes', 'selection', 'transport'],
-    ['admin'],
-    ['consumer', 'producer'],
+    ['admin', 'consumer', 'producer'],
     ['index.ts', 'internal.ts'],
   ],
 }

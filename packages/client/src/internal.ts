@@ -10,7 +10,7 @@ export {
   type AbsentBroker,
   type BrokerAddress,
   type KnownBrokers,
-} from './admin/cluster-calls.ts'
+} from './routes/cluster-calls.ts'
 export { fewAtATime, IF_GONE_FOR_GOOD, partialEntry, partialSchema } from './admin/every-broker.ts'
 export { ANY_TIME, findAtOffset, newestOn } from './admin/find-messages.ts'
 export { CONTROL_TIMEOUT_MS, ControlClient } from './admin/control-client.ts'

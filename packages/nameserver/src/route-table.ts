@@ -1,4 +1,5 @@
 import {
+  byBrokerName,
   MASTER_ID,
   Perm,
   RETRY_PREFIX,
@@ -239,7 +240,7 @@ export class RouteTable {
         cluster,
       })
     }
-    return [...brokers.values()].sort((a, b) => (a.brokerName < b.brokerName ? -1 : 1))
+    return [...brokers.values()].sort(byBrokerName)
   }
 }
 

@@ -1,7 +1,7 @@
 import type { StoredMessage, WaitingMessage } from '@skiffmq/protocol'
 import { oneAtATime } from '@skiffmq/runtime'
 import type { ConnectOptions } from '../connect-options.ts'
-import { ClusterCalls } from './cluster-calls.ts'
+import { ClusterCalls } from '../routes/cluster-calls.ts'
 import { askInTurn } from './control-client.ts'
 import { deadLetters, type DeadLetterOptions } from './dead-letters.ts'
 import type { PartialOption } from './every-broker.ts'

@@ -15,7 +15,7 @@ import {
 } from '@skiffmq/protocol'
 import * as v from 'valibot'
 import { checked } from '../errors.ts'
-import type { BrokerAddress, ClusterCalls } from './cluster-calls.ts'
+import type { BrokerAddress, ClusterCalls } from '../routes/cluster-calls.ts'
 import { fewAtATime, partialEntry, type PartialOption } from './every-broker.ts'
 import { requireGroup } from './group-admin.ts'
 import { earliest, QueueCursor } from './queue-cursor.ts'

@@ -10,7 +10,7 @@ import {
   type BrokerAddress,
   type ClusterCalls,
   type KnownBrokers,
-} from './cluster-calls.ts'
+} from '../routes/cluster-calls.ts'
 
 /** This limits the concurrent requests to one broker, since each reply may hold a 4 MiB message. */
 const REQUESTS_AT_ONCE = 8

@@ -16,7 +16,7 @@ import {
 } from '@skiffmq/protocol'
 import * as v from 'valibot'
 import { checked, SkiffError } from '../errors.ts'
-import type { BrokerAddress, ClusterCalls } from './cluster-calls.ts'
+import type { BrokerAddress, ClusterCalls } from '../routes/cluster-calls.ts'
 import { everyBroker, partialEntry, routeToRead, type PartialOption } from './every-broker.ts'
 import { dateSchema } from './group-admin.ts'
 import { brokersWithTopic, checkTopicName } from './topic-admin.ts'

@@ -16,7 +16,7 @@ import {
 import * as v from 'valibot'
 import { checked, SkiffError } from '../errors.ts'
 import { byQueue, readGroupLag } from './group-lag.ts'
-import { requireAny, type BrokerAddress, type ClusterCalls } from './cluster-calls.ts'
+import { requireAny, type BrokerAddress, type ClusterCalls } from '../routes/cluster-calls.ts'
 import {
   brokersToChange,
   changeEach,

@@ -1,5 +1,6 @@
 // Reads a consumer group's lag from every broker, and waits for it to reach zero.
 import {
+  compareQueues,
   messageOf,
   quote,
   ResponseCode,
@@ -9,7 +10,7 @@ import {
   type ReplyOf,
 } from '@skiffmq/protocol'
 import { pause, type Clock } from '@skiffmq/runtime'
-import type { BrokerAddress, ClusterCalls } from './cluster-calls.ts'
+import type { BrokerAddress, ClusterCalls } from '../routes/cluster-calls.ts'
 import { fewAtATime } from './every-broker.ts'
 
 /** The progress of this many queues fits in one frame, even with the longest names. */
@@ -79,8 +80,7 @@ export async function readGroupLag(
 
 export function byQueue({ queue: a }: Pick<QueueLag, 'queue'>, { queue: b }: Pick<QueueLag, 'queue'>): number {
   if (a.topic !== b.topic) return a.topic < b.topic ? -1 : 1
-  if (a.brokerName !== b.brokerName) return a.brokerName < b.brokerName ? -1 : 1
-  return a.queueId - b.queueId
+  return compareQueues(a, b)
 }
 
 const POLL_MS = 10

@@ -1,4 +1,5 @@
 import {
+  byBrokerName,
   MASTER_ID,
   MESSAGE_TYPE,
   messageOf,
@@ -8,7 +9,7 @@ import {
   type ReplicaState,
   type StoredMessage,
 } from '@skiffmq/protocol'
-import { ClusterCalls, REPORT_WAIT_MS, type AbsentBroker, type BrokerAddress } from './cluster-calls.ts'
+import { ClusterCalls, type AbsentBroker, type BrokerAddress } from '../routes/cluster-calls.ts'
 import { everyBroker, routeToRead, type PartialOption } from './every-broker.ts'
 import { findTopicConfig } from './topic-admin.ts'
 import { readTopic, type ReadOptions } from './topic-reader.ts'
@@ -64,7 +65,7 @@ export class Inspector extends ClusterCalls {
     const brokers = await Promise.all(
       [...known.values()].map(({ nameServer, ...broker }) => this.#brokerStatus(broker, nameServer)),
     )
-    return { nameServers, brokers: brokers.sort((a, b) => (a.brokerName < b.brokerName ? -1 : 1)) }
+    return { nameServers, brokers: brokers.sort(byBrokerName) }
   }
 
   /** Lists the brokers that are down or not routed, which the other calls do not show. */
@@ -118,17 +119,15 @@ export class Inspector extends ClusterCalls {
   }
 
   async #slavesAt(nameServer: string): Promise<SlaveStatus[]> {
-    const { body: routed, isSkiffmq } = await this.at(nameServer, 'getClusterInfo', {})
-    const asking = isSkiffmq && this.at(nameServer, 'getClusterState', {}, this.timeoutMs + REPORT_WAIT_MS)
-    const reply = asking && (await unlessRefused(ResponseCode.REQUEST_CODE_NOT_SUPPORTED, asking))
-    if (reply) {
-      return reply.body.brokers.flatMap(({ name, state, replicas }) =>
+    const { brokerDatas, states } = await this.viewAt(nameServer)
+    if (states) {
+      return states.flatMap(({ name, state, replicas }) =>
         replicas.map((slave) => ({ brokerName: name, masterState: state, ...slave })),
       )
     }
     // Apache's name server knows only who is registered.
     const registered = { state: 'up', routed: true, stalled: false, copying: false } as const
-    return [...routed.brokerAddrTable.values()].flatMap(({ brokerName, brokerAddrs }) => {
+    return brokerDatas.flatMap(({ brokerName, brokerAddrs }) => {
       const masterState = brokerAddrs.has(MASTER_ID) ? 'up' : 'unreachable'
       const slaves = [...brokerAddrs].filter(([id]) => id !== MASTER_ID)
       return slaves.map(([id, address]): SlaveStatus => ({ brokerName, masterState, id, address, ...registered }))

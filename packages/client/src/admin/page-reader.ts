@@ -21,7 +21,7 @@ import {
   type Schema,
   type StoredMessage,
 } from '@skiffmq/protocol'
-import type { BrokerAddress, ClusterCalls } from './cluster-calls.ts'
+import type { BrokerAddress, ClusterCalls } from '../routes/cluster-calls.ts'
 import { earliest, openQueueCursors, QueueCursor } from './queue-cursor.ts'
 
 /** A page ends with the message that passes this size, so that it still fits in a frame as base64. */

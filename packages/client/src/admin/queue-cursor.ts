@@ -8,7 +8,7 @@ import {
   type ReplyOf,
 } from '@skiffmq/protocol'
 import { PEEK } from '../rocketmq-4.ts'
-import type { BrokerAddress, ClusterCalls } from './cluster-calls.ts'
+import type { BrokerAddress, ClusterCalls } from '../routes/cluster-calls.ts'
 import { fewAtATime } from './every-broker.ts'
 import { findTopicConfig } from './topic-admin.ts'
 

@@ -18,7 +18,7 @@ import {
 } from '@skiffmq/protocol'
 import * as v from 'valibot'
 import { checked, SkiffError } from '../errors.ts'
-import type { BrokerAddress, ClusterCalls } from './cluster-calls.ts'
+import type { BrokerAddress, ClusterCalls } from '../routes/cluster-calls.ts'
 import {
   deadLetterOptionsSchema,
   deadLetterQueues,

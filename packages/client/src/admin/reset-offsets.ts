@@ -1,7 +1,7 @@
 // Moves a group's offsets on one broker.
 import { refusalCode, ResponseCode, TOOLS_GROUP, unlessRefused, type Queue, type RequestOf } from '@skiffmq/protocol'
 import { scanToTime } from '../rocketmq-4.ts'
-import type { BrokerAddress, ClusterCalls } from './cluster-calls.ts'
+import type { BrokerAddress, ClusterCalls } from '../routes/cluster-calls.ts'
 import { fewAtATime } from './every-broker.ts'
 import { findTopicConfig } from './topic-admin.ts'
 

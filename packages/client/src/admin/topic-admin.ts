@@ -20,7 +20,7 @@ import { pause } from '@skiffmq/runtime'
 import * as v from 'valibot'
 import { checked, SkiffError } from '../errors.ts'
 import { readReplicasOf } from '../routes/route-cache.ts'
-import { isNamedAs, type BrokerAddress, type ClusterCalls } from './cluster-calls.ts'
+import { isNamedAs, type BrokerAddress, type ClusterCalls } from '../routes/cluster-calls.ts'
 import { brokersToChange, changeEach, everyMaster, fewAtATime } from './every-broker.ts'
 
 const ROUTE_CHECK_PERIOD_MS = 20

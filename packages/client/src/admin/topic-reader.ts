@@ -1,7 +1,7 @@
 import { Perm, quote, refusalCode, ResponseCode, storedMessage, type StoredMessage } from '@skiffmq/protocol'
 import { pause } from '@skiffmq/runtime'
 import { SkiffError } from '../errors.ts'
-import { isNamedAs, type BrokerAddress, type ClusterCalls } from './cluster-calls.ts'
+import { isNamedAs, type BrokerAddress, type ClusterCalls } from '../routes/cluster-calls.ts'
 import { fewAtATime, routeToRead, type PartialOption } from './every-broker.ts'
 import { earliest, QueueCursor } from './queue-cursor.ts'
 

@@ -1,4 +1,4 @@
-import { refusalCode } from '@skiffmq/protocol'
+import { byBrokerName, refusalCode } from '@skiffmq/protocol'
 import { settlesWithin, type Clock } from '@skiffmq/runtime'
 import type { BrokerConnection } from './broker-connection.ts'
 import type { ConsumerSettings } from './options.ts'
@@ -14,7 +14,7 @@ export async function findMemberIds(
   identity: Identity,
   clock: Clock,
 ): Promise<string[] | undefined> {
-  const joined = brokers.filter(({ session }) => session).sort((a, b) => (a.brokerName < b.brokerName ? -1 : 1))
+  const joined = brokers.filter(({ session }) => session).sort(byBrokerName)
   // Members move to a slave one by one, so a master has the better list.
   joined.sort((a, b) => Number(a.replica.isSlave) - Number(b.replica.isSlave))
   const requests: Promise<string[]>[] = []

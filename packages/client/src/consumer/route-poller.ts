@@ -1,6 +1,6 @@
 import { messageOf, readableQueues, TEMPLATE_TOPIC, type Queue } from '@skiffmq/protocol'
 import { Backoff, LogOnce, type Clock } from '@skiffmq/runtime'
-import { ClusterCalls } from '../admin/cluster-calls.ts'
+import { ClusterCalls } from '../routes/cluster-calls.ts'
 import { awaitsBroker, RouteCache, readReplicasOf, type ReadReplica } from '../routes/route-cache.ts'
 import type { ConsumerSettings } from './options.ts'
 

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { messageOf, type Credentials, type RequestOf } from '@skiffmq/protocol'
 import type { Cancel, Clock, Logger } from '@skiffmq/runtime'
 import { dial, dispatcher, outwardHost, type Connection, type TlsOptions } from '@skiffmq/remoting'
-import { ClusterCalls, mastersOf, type BrokerAddress } from '../admin/cluster-calls.ts'
+import { ClusterCalls, mastersOf, type BrokerAddress } from '../routes/cluster-calls.ts'
 
 const HEARTBEAT_MS = 30_000
 /** A broker whose connection has closed is looked for this often. */

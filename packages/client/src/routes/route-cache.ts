@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { MASTER_ID, Perm, type Route } from '@skiffmq/protocol'
+import { byBrokerName, MASTER_ID, Perm, type Route } from '@skiffmq/protocol'
 import { BoundedMap, type Cancel, type Clock } from '@skiffmq/runtime'
 
 /** Past this many topics, the one that was first used longest ago is dropped. It is fetched again if it is needed. */
@@ -184,7 +184,7 @@ export function readReplicasOf({ brokerDatas }: Pick<Route, 'brokerDatas'>): Rea
     const address = brokerAddrs.get(id)
     return address === undefined ? [] : [{ brokerName, address, isSlave: id !== MASTER_ID }]
   })
-  return replicas.sort((a, b) => (a.brokerName < b.brokerName ? -1 : 1))
+  return replicas.sort(byBrokerName)
 }
 
 function listBrokers(route: Route, previous: readonly RoutedBroker[], nowMs: number): RoutedBroker[] {
@@ -199,5 +199,5 @@ function listBrokers(route: Route, previous: readonly RoutedBroker[], nowMs: num
     .filter(({ brokerName }) => !masters.has(brokerName))
     .map((broker) => ({ ...broker, leftAtMs: broker.leftAtMs ?? nowMs }))
     .filter(({ leftAtMs }) => nowMs - leftAtMs < ABSENCE_MS_MAX)
-  return [...present, ...absent].sort((a, b) => (a.brokerName < b.brokerName ? -1 : 1))
+  return [...present, ...absent].sort(byBrokerName)
 }

@@ -1,3 +1,4 @@
+import { byBrokerName } from '@skiffmq/protocol'
 import { BoundedMap, type Clock } from '@skiffmq/runtime'
 
 /** A producer remembers this many brokers. Past that, it forgets the one that it met first. */
@@ -209,7 +210,7 @@ export class FaultTolerance {
   list(): Fault[] {
     const nowMs = this.#clock.nowMs()
     const faults = [...this.#items].map(([brokerName, item]) => this.#toFault(brokerName, item, nowMs))
-    return faults.sort((a, b) => (a.brokerName < b.brokerName ? -1 : 1))
+    return faults.sort(byBrokerName)
   }
 
   /** No timer marks the end of a penalty, so the owner calls this periodically to have such ends reported. */

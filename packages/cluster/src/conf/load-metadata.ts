@@ -1,6 +1,7 @@
 import { SkiffError, type ConnectOptions } from '@skiffmq/client'
 import { ClusterCalls, fewAtATime, type BrokerAddress } from '@skiffmq/client/internal'
 import {
+  byBrokerName,
   isRetryOrDeadLetterTopic,
   MESSAGE_TYPE,
   messageOf,
@@ -23,7 +24,7 @@ interface Shares {
 export async function loadMetadata(cluster: ConnectOptions, metadata: Metadata): Promise<void> {
   const calls = new ClusterCalls(cluster)
   try {
-    const brokers = (await calls.requireBrokers()).sort((a, b) => (a.brokerName < b.brokerName ? -1 : 1))
+    const brokers = (await calls.requireBrokers()).sort(byBrokerName)
     // A broker's own topics.json has these too.
     const known = (await calls.askNameServer('getClusterInfo', {}))?.body.brokerAddrTable.values() ?? []
     const builtIn = [...known].flatMap((broker) => startupTopicNames(broker.cluster, broker.brokerName))

@@ -57,7 +57,11 @@ export function allocateInTurn(clientId: string, memberIds: readonly string[], q
 }
 
 export function compareQueues(a: Queue, b: Queue): number {
-  if (a.brokerName === b.brokerName) return a.queueId - b.queueId
+  return byBrokerName(a, b) || a.queueId - b.queueId
+}
+
+export function byBrokerName(a: { brokerName: string }, b: { brokerName: string }): number {
+  if (a.brokerName === b.brokerName) return 0
   return a.brokerName < b.brokerName ? -1 : 1
 }
 

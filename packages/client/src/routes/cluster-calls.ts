@@ -1,4 +1,5 @@
 import {
+  byBrokerName,
   messageOf,
   quote,
   ResponseCode,
@@ -14,8 +15,8 @@ import { ConnectionPool, type CallFailure, type Connection } from '@skiffmq/remo
 import * as v from 'valibot'
 import { connectEntries, nameServerAddresses, type ConnectOptions } from '../connect-options.ts'
 import { checked, SkiffError } from '../errors.ts'
-import { errorCodeOf, NameServers, noNameServer } from '../routes/name-servers.ts'
-import { masterAddresses, readReplicasOf } from '../routes/route-cache.ts'
+import { errorCodeOf, NameServers, noNameServer } from './name-servers.ts'
+import { masterAddresses, readReplicasOf } from './route-cache.ts'
 
 export interface BrokerAddress {
   brokerName: string
@@ -181,6 +182,17 @@ export class ClusterCalls {
     return this.#pool.close()
   }
 
+  /** Returns who is registered with one name server. Only skiffmq's also gives the state of every broker. */
+  protected async viewAt(
+    nameServer: string,
+  ): Promise<Pick<Route, 'brokerDatas'> & { states: BrokerState[] | undefined }> {
+    const { brokerDatas, isSkiffmq } = await this.#routedAt(nameServer)
+    if (!isSkiffmq) return { brokerDatas, states: undefined }
+    const asking = this.at(nameServer, 'getClusterState', {}, this.timeoutMs + REPORT_WAIT_MS)
+    const reply = await unlessRefused(ResponseCode.REQUEST_CODE_NOT_SUPPORTED, asking)
+    return { brokerDatas, states: reply?.body.brokers }
+  }
+
   async #routedAt(nameServer: string): Promise<Pick<Route, 'brokerDatas'> & { isSkiffmq: boolean }> {
     const { body, isSkiffmq = false } = await this.at(nameServer, 'getClusterInfo', {})
     this.isSkiffmq ||= isSkiffmq
@@ -188,12 +200,8 @@ export class ClusterCalls {
   }
 
   async #knownAt(nameServer: string): Promise<KnownBrokers> {
-    const routed = await this.#routedAt(nameServer)
-    if (routed.isSkiffmq) {
-      const asking = this.at(nameServer, 'getClusterState', {}, this.timeoutMs + REPORT_WAIT_MS)
-      const reply = await unlessRefused(ResponseCode.REQUEST_CODE_NOT_SUPPORTED, asking)
-      if (reply) return byPresence(reply.body.brokers, ({ state, routed }) => state === 'up' && routed)
-    }
+    const { states, ...routed } = await this.viewAt(nameServer)
+    if (states) return byPresence(states, ({ state, routed }) => state === 'up' && routed)
     // Apache's name server forgets a broker that is down, unless a slave of it is still there.
     const present = mastersOf(routed)
     const absent = readReplicasOf(routed)
@@ -235,5 +243,5 @@ function distinct<Broker extends BrokerAddress>(brokers: Broker[]): Broker[] {
 
 export function mastersOf(route: Pick<Route, 'brokerDatas'>): BrokerAddress[] {
   const masters = [...masterAddresses(route)].map(([brokerName, address]) => ({ brokerName, address }))
-  return masters.sort((a, b) => (a.brokerName < b.brokerName ? -1 : 1))
+  return masters.sort(byBrokerName)
 }
