@@ -2,7 +2,7 @@ import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { startBroker } from '@skiffmq/broker'
 import { Admin, Consumer, Producer } from '@skiffmq/client'
-import { encodeProperties, parseAddress, writeRecallHandle } from '@skiffmq/protocol'
+import { encodeProperties, parseAddress, readPopped, writeRecallHandle } from '@skiffmq/protocol'
 import { withResolver } from '@skiffmq/runtime'
 import { closedAfterTest, recordingLogger, scratchFolder } from '@skiffmq/runtime/testing'
 import { describe, expect, test } from 'vitest'
@@ -306,6 +306,30 @@ describe('what a slave had not copied', () => {
     await cluster.advanceTime(3_600_000)
     const bodiesIn = async (topic) => (await cluster.messages(topic)).map(({ body }) => body.toString())
     expect([await bodiesIn('%RETRY%billing'), await bodiesIn('%DLQ%billing')]).toEqual([['retried'], ['dead']])
+  })
+
+  test("a popped message's dead letter is not made up for, since the message is delivered again", async () => {
+    const { cluster, a, slave, send } = await pair()
+    const source = { group: 'billing', topic: 'orders', expressionType: 'TAG', subString: '*', grpc: true }
+    async function popAndSettle(deadLetter) {
+      const { call } = remoting((await a.state()).address)
+      const reply = await call('pop', { ...source, maxMsgNums: 1, invisibleTime: 10_000, initMode: 0 })
+      const [{ receipt }] = readPopped(reply, 'orders', 'broker-a')
+      await call('ack', { ...source, receipt, deadLetter })
+    }
+    await send('first')
+    await popAndSettle(false)
+    await send('second')
+    await a.heal()
+    await slave.stall()
+    await popAndSettle(true)
+    await a.kill()
+    await slave.promote()
+    await popAndSettle(false)
+
+    await slave.restart()
+    expect((await a.state()).setAside).toMatchObject([{ messages: [{ topic: '%DLQ%billing' }] }])
+    expect(await cluster.messages('%DLQ%billing').catch(() => [])).toEqual([])
   })
 
   describe('a retry that a consumer has sent itself', () => {

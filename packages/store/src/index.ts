@@ -9,6 +9,7 @@ export { decodeRecord, type GroupQueue, type Lease, type Marks, type Wait } from
 export { readTerm } from './log/epochs.ts'
 export {
   listSetAside,
+  readPoppedQueues,
   readSetAside,
   readUndoneRecalls,
   readUndoneResets,

@@ -16,7 +16,9 @@ import {
 import type { Connection } from '@skiffmq/remoting'
 import { oneAtATime, type Logger } from '@skiffmq/runtime'
 import {
+  groupQueueKey,
   listSetAside,
+  readPoppedQueues,
   readSetAside,
   StateFile,
   type Disk,
@@ -90,6 +92,7 @@ export class LostRetries {
       else if (isRetry(message)) lastRetries.set(keyOf(message), message.commitLogOffset)
     }
     if (lastRetries.size === 0) return
+    const poppedQueues = readPoppedQueues(disk, setAside)
 
     for (const message of readSetAside(disk, setAside)) {
       const { topic, id: originMsgId, record } = message
@@ -100,8 +103,10 @@ export class LostRetries {
       const isHere =
         origin?.state === 'queued' && propertyIn(origin.record.properties, Property.UNIQUE_ID) === originMsgId
       if (offset !== undefined && isHere) {
-        const delayLevel = topic.startsWith(DEAD_LETTER_PREFIX) ? -1 : 0
-        const request = { group, offset, delayLevel, originMsgId }
+        const isDead = topic.startsWith(DEAD_LETTER_PREFIX)
+        // A lease ends only after its dead letter, so the master delivers a popped message again.
+        if (isDead && poppedQueues.has(groupQueueKey({ ...origin.record, group }))) continue
+        const request = { group, offset, delayLevel: isDead ? -1 : 0, originMsgId }
         // The master refuses a message that it does not have.
         yield (master) => unlessRefused(ResponseCode.SYSTEM_ERROR, master.call('sendBack', request, SILENCE_MS_MAX))
       } else if (isFromConsumer(record) && !unsharedIds.has(originMsgId))

@@ -6,7 +6,16 @@ import { counted, silentLogger, type Logger } from '@skiffmq/runtime'
 import * as v from 'valibot'
 import type { Disk } from '../disk/disk.ts'
 import { StateFile } from '../disk/state-file.ts'
-import { decodeEntry, decodeRecord, EntryKind, isMessage, marksIn, type RawEntry, type Wait } from '../log/entry.ts'
+import {
+  decodeEntry,
+  decodeRecord,
+  EntryKind,
+  isMessage,
+  marksIn,
+  type Entry,
+  type RawEntry,
+  type Wait,
+} from '../log/entry.ts'
 import type { Cut, LineageFile } from '../log/epochs.ts'
 import { removeFlushMark } from '../log/flush-mark.ts'
 import { listSegments, LOG_FOLDER, placeOf, SEGMENT_SPAN, segmentOf, segmentPath } from '../log/segments.ts'
@@ -79,13 +88,19 @@ export function* readUndoneRecalls(disk: Disk, of: Pick<SetAsideRecord, 'number'
 /** Returns the last reset of each group in each queue. The broker's limit on offsets bounds them. */
 export function readUndoneResets(disk: Disk, of: Pick<SetAsideRecord, 'number'>): UndoneReset[] {
   const resets = new Map<string, UndoneReset>()
-  for (const raw of entriesOf(disk, of.number)) {
-    const entry = raw.kind === EntryKind.STATE_CHANGE ? decodeEntry(raw) : undefined
-    if (entry?.type !== 'commit' || !entry.isNewReset) continue
+  for (const entry of stateChangesOf(disk, of.number)) {
+    if (entry.type !== 'commit' || !entry.isNewReset) continue
     const { group, topic, queueId, offset } = entry
     resets.set(groupQueueKey(entry), { group, topic, queueId, offset })
   }
   return [...resets.values()]
+}
+
+/** Returns the keys of the groups' queues in which only this replica had ended a lease. */
+export function readPoppedQueues(disk: Disk, of: Pick<SetAsideRecord, 'number'>): Set<string> {
+  const keys = new Set<string>()
+  for (const change of stateChangesOf(disk, of.number)) if (change.type === 'ack') keys.add(groupQueueKey(change))
+  return keys
 }
 
 function describe(entry: RawEntry): SetAsideMessage {
@@ -220,6 +235,13 @@ function removeOldest(disk: Disk, logger: Logger): void {
   for (const { name, number } of listSetAsideFiles(disk))
     if (!kept.has(number)) disk.remove(`${SET_ASIDE_FOLDER}/${name}`)
   disk.syncFolderNow(SET_ASIDE_FOLDER)
+}
+
+function* stateChangesOf(disk: Disk, number: number): Generator<Entry> {
+  for (const raw of entriesOf(disk, number)) {
+    const change = raw.kind === EntryKind.STATE_CHANGE ? decodeEntry(raw) : undefined
+    if (change) yield change
+  }
 }
 
 function* entriesOf(disk: Disk, number: number): Generator<RawEntry> {
