@@ -21,9 +21,12 @@ import {
   type GroupLag,
   type MessagePage,
 } from '@skiffmq/protocol'
-import type { ClusterControls } from './cluster-controls.ts'
 
 type Unreadable = MessagePage['unreadable']
+
+interface BrokerStates {
+  listBrokers(): Promise<BrokerState[]>
+}
 
 const NOT_FOUND_CODES: Partial<Record<SkiffError['code'], number>> = {
   NO_ROUTE: ResponseCode.TOPIC_NOT_EXIST,
@@ -33,10 +36,10 @@ const NOT_FOUND_CODES: Partial<Record<SkiffError['code'], number>> = {
 /** Calls the brokers that are up. A broker that is down is reported as unreadable, so that nobody takes it for empty. */
 export class BrokerCalls extends ClusterCalls {
   readonly #cluster: ConnectOptions
-  readonly #controls: Pick<ClusterControls, 'listBrokers'>
+  readonly #controls: BrokerStates
   #producer: Promise<Producer> | undefined
 
-  constructor(cluster: ConnectOptions, controls: Pick<ClusterControls, 'listBrokers'>) {
+  constructor(cluster: ConnectOptions, controls: BrokerStates) {
     super(cluster)
     this.#cluster = cluster
     this.#controls = controls
