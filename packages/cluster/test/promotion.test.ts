@@ -67,7 +67,7 @@ describe('a promotion', () => {
     expect(await events('lost')).toEqual(['stored', 'lost', 'incomplete'])
     expect([await bodies(), await events('after')]).toEqual([['kept', 'after'], ['stored']])
     await slave.kill()
-    expect(await lostKeys()).toEqual(['lost'])
+    expect([await lostKeys(), (await slave.state()).wasMaster]).toEqual([['lost'], undefined])
 
     await cluster.reset()
     expect(await a.state()).toMatchObject({ address: before.replicas[0].address, setAside: [] })

@@ -139,11 +139,17 @@ export class BrokerLinks {
 
   /** Waits only a short time, and then calls a broker that hangs unreachable. */
   async getCondition(name: string): Promise<BrokerCondition> {
-    const { address } = this.getEntry(name)
+    const entry = this.getEntry(name)
     const condition = await this.#readCondition(name)
-    if (condition.setAside) this.#setAside.set(address, condition.setAside)
+    this.#rememberLosses(entry, condition)
     const ended = [...(this.#endedByKills.get(name) ?? []), ...condition.ended]
-    return { ...condition, ended: ended.slice(-ENDED_FAULTS_MAX), setAside: this.#setAside.get(address) }
+    return { ...condition, ended: ended.slice(-ENDED_FAULTS_MAX), setAside: this.#setAside.get(entry.address) }
+  }
+
+  /** What a replica has lost stays known while it is down. An old master has reported all of that once it copies. */
+  #rememberLosses(entry: DirectoryEntry, { setAside, slave }: BrokerCondition): void {
+    if (setAside) this.#setAside.set(entry.address, setAside)
+    if (slave?.copying) entry.wasMaster = undefined
   }
 
   async #readCondition(name: string): Promise<BrokerCondition> {

@@ -64,7 +64,6 @@ export class Replicas {
       // A slave that is stalled or frozen may not know how far its master has got.
       const behindBytes = (onMaster ?? slave)?.behindBytes
       const entry = nameServer.directory.get(replicaName(name, id))
-      if (entry && copying) entry.wasMaster = undefined
       return {
         id,
         address,
@@ -73,7 +72,7 @@ export class Replicas {
         stalled,
         copying,
         behindBytes,
-        wasMaster: entry?.wasMaster || undefined,
+        wasMaster: (!copying && entry?.wasMaster) || undefined,
         pid,
       }
     })
