@@ -25,7 +25,7 @@ export interface RetentionSettings {
 }
 
 interface Options {
-  identity: Pick<Identity, 'cluster' | 'name'>
+  identity: Pick<Identity, 'cluster' | 'name' | 'address'>
   role: Role
   retention: RetentionSettings
   events: Events
@@ -84,7 +84,7 @@ export function openDataFolder(options: Options): DataFolder {
     const users = auth && new Users({ identity, auth, ownKey, disk, logger })
     const messageClock = new MessageClock({ name: brokerName, disk, clock, logger })
     const notes = openRequirementNotes(disk, logger)
-    const peers = new Peers({ role, store, credentials, disk, events, clock, logger })
+    const peers = new Peers({ identity, role, store, credentials, disk, events, clock, logger })
     async function close(): Promise<void> {
       await store?.close()
       topics.table.close()

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:net'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { startBroker } from '@skiffmq/broker'
 import { parseAddress } from '@skiffmq/protocol'
 import { closedAfterTest, recordingLogger, scratchFolder } from '@skiffmq/runtime/testing'
@@ -104,6 +104,15 @@ describe('a master stays the master', () => {
     await Promise.all([ours.first.close(), ours.second.close(), theirs.second.close()])
     await theirs.second.again({ port: ours.second.port })
     expect(await (await ours.first.again()).send()).toMatchObject(SENT)
+  })
+
+  test("if a copy of its slave's folder is started as a master elsewhere", async () => {
+    const { first, second } = await pair()
+    await second.close()
+    const data = scratchFolder()
+    cpSync(dirname(dirname(second.file)), data, { recursive: true })
+    const copy = await second.again({ data, port: 0, brokerId: 0 })
+    expect([await copy.send(), await first.send()]).toMatchObject([SENT, SENT])
   })
 
   test("if it has the port of another cluster's old master", async () => {

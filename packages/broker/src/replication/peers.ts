@@ -18,6 +18,7 @@ import { settlesWithin, type Clock, type Logger } from '@skiffmq/runtime'
 import { sealText, unsealText } from '@skiffmq/server'
 import { StateFile, type Disk, type Store } from '@skiffmq/store'
 import type { Events } from '../events.ts'
+import type { Identity } from '../identity.ts'
 import type { Role } from '../role.ts'
 import { SILENCE_MS_MAX, SLAVES_MAX } from './link.ts'
 
@@ -25,6 +26,7 @@ import { SILENCE_MS_MAX, SLAVES_MAX } from './link.ts'
 const ANSWER_WAIT_MS = 1000
 
 interface Parts {
+  identity: Pick<Identity, 'address'>
   role: Pick<Role, 'brokerId' | 'roles' | 'learn'>
   store: Pick<Store, 'term' | 'slaveLog'>
   credentials: Credentials | undefined
@@ -48,7 +50,10 @@ export class Peers {
   constructor(parts: Parts) {
     this.#parts = parts
     this.#file = new StateFile(parts.disk, 'config/peers.json', peersSchema, { isSecret: true })
-    this.#peers = this.#file.load(parts.logger) ?? { secret: randomUUID(), addresses: [] }
+    const stored = this.#file.load(parts.logger)
+    const { address: ownAddress } = parts.identity
+    // A folder at another address may be a copy, which must not depose the master of the original.
+    this.#peers = stored?.ownAddress === ownAddress ? stored : { ownAddress, secret: randomUUID(), addresses: [] }
   }
 
   /** A master gives this to its slaves. Names cannot tell who is a peer, because most clusters have the same ones. */
@@ -60,7 +65,7 @@ export class Peers {
   remember(address: string, secret = this.secret): void {
     const known = secret === this.secret ? this.#peers.addresses : []
     const isNew = !known.includes(address)
-    if (isNew) this.#peers = { secret, addresses: [...known, address].slice(-SLAVES_MAX) }
+    if (isNew) this.#peers = { ...this.#peers, secret, addresses: [...known, address].slice(-SLAVES_MAX) }
     else if (this.#isSaved) return
     try {
       this.#file.saveNow(this.#peers)

@@ -13,7 +13,7 @@ export const termsSchema = v.object({ roles: rolesSchema, logTerm: integer })
 
 /** A replica keeps this in its folder, from its first link on. */
 export type StoredPeers = v.InferOutput<typeof peersSchema>
-export const peersSchema = v.object({ secret: v.string(), addresses: v.array(v.string()) })
+export const peersSchema = v.object({ ownAddress: v.string(), secret: v.string(), addresses: v.array(v.string()) })
 
 /** Each `sealed` body is JSON, encrypted with the nonce and with the password of `username`, if there is one. */
 const slave = {
