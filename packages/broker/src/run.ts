@@ -104,6 +104,7 @@ async function build(options: RunOptions, port: Port, identity: Identity): Promi
   function clear(): Promise<void> {
     faults.sendDroppedReplies()
     faults.list.forgetEnded()
+    replicating.lostRetries?.giveUp()
     return store.clear(() => {
       pullFaults.clear()
       transactions.clear()

@@ -377,6 +377,28 @@ describe('what a slave had not copied', () => {
       expect(await found('%DLQ%billing')).toEqual(['dead'])
     })
 
+    test('waits for its delay, and is repeated until the master takes it', async () => {
+      const logger = recordingLogger()
+      const { cluster, a, slave } = await afterPromotion({ logger })
+      await a.reject('SYSTEM_BUSY', { times: 2 })
+      await slave.restart()
+      await expect.poll(() => logger.lines.join(), { timeout: 10_000 }).toContain('Sent back 4 messages')
+      const found = async () => (await cluster.messages('%RETRY%billing')).map(({ body }) => body.toString()).sort()
+      expect(await found()).toEqual([])
+      await cluster.advanceTime(3_600_000)
+      expect(await found()).toEqual(['first', 'later', 'repeated'])
+    })
+
+    test('is given up at a reset if the master has refused it', async () => {
+      const { cluster, a, slave } = await afterPromotion()
+      await a.reject('SYSTEM_BUSY')
+      await slave.restart()
+      await cluster.reset()
+      await slave.restart()
+      await cluster.advanceTime(3_600_000)
+      expect(await cluster.messages('%RETRY%billing').catch(() => [])).toEqual([])
+    })
+
     test('is sent before a reset clears the master', async () => {
       const logger = recordingLogger()
       const { cluster } = await afterPromotion({ logger })

@@ -13,6 +13,7 @@ export interface Replicating {
   link: LinkEnd
   /** On a slave, this is `link` again, with what only a slave can do. */
   slave?: Slave
+  lostRetries?: LostRetries
   syncWaits: SyncWaits
   linkHandlers: Handlers<RemotingCaller>
 }
@@ -32,9 +33,10 @@ export function buildReplicating(base: Base): Replicating {
 
   if (store.slaveLog) {
     const { credentials, restartRun } = options
+    const lostRetries = new LostRetries(base)
     const slave = new Slave({
       ...shared,
-      lostRetries: new LostRetries(base),
+      lostRetries,
       brokerId,
       credentials,
       slaveLog: store.slaveLog,
@@ -45,7 +47,7 @@ export function buildReplicating(base: Base): Replicating {
     events.on('masterMoved', () => slave.onMasterMoved())
     // A slave's config says how it would replicate once promoted. Until then it waits for nobody.
     const syncWaits = new SyncWaits({ ...waitParts, config: { isSyncMaster: false } })
-    return { link: slave, slave, syncWaits, linkHandlers: slave.handlers() }
+    return { link: slave, slave, lostRetries, syncWaits, linkHandlers: slave.handlers() }
   }
 
   const syncWaits = new SyncWaits({ ...waitParts, config })
