@@ -40,7 +40,8 @@ export class LostRetries {
     const { clock, logger } = this.#parts
     for (let isFirst = true; master.isOpen; isFirst = false) {
       try {
-        return await this.#inTurn(() => this.#sendOwed(master))
+        await this.#inTurn(() => this.#sendOwed(master))
+        return
       } catch (error) {
         if (isFirst) logger.warn({}, `Cannot make up for the retries that were set aside yet: ${messageOf(error)}`)
       } finally {
