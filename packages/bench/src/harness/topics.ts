@@ -22,8 +22,9 @@ export async function eventually<Result>(attempt: () => Promise<Result>, timeout
   }
 }
 
-export async function createTopics(nameServer: string, topics: string[]): Promise<void> {
-  const admin = await shippedClient().Admin.connect({ nameServer, timeoutMs: CALL_TIMEOUT_MS })
+/** `root` is the servers' own build, since `Admin` may not understand the servers of another commit. */
+export async function createTopics(nameServer: string, topics: string[], root?: string): Promise<void> {
+  const admin = await shippedClient(root).Admin.connect({ nameServer, timeoutMs: CALL_TIMEOUT_MS })
   const create = (topic: string): Promise<void> =>
     eventually(() => admin.createTopic(topic, { queues: QUEUES, messageType: 'NORMAL' }))
   for (let from = 0; from < topics.length; from += CREATED_AT_ONCE) {
@@ -32,8 +33,8 @@ export async function createTopics(nameServer: string, topics: string[]): Promis
   await admin.close()
 }
 
-export async function createGroup(nameServer: string, group: string): Promise<void> {
-  const admin = await shippedClient().Admin.connect({ nameServer, timeoutMs: CALL_TIMEOUT_MS })
+export async function createGroup(nameServer: string, group: string, root: string): Promise<void> {
+  const admin = await shippedClient(root).Admin.connect({ nameServer, timeoutMs: CALL_TIMEOUT_MS })
   await admin.createGroup(group).finally(() => admin.close())
 }
 

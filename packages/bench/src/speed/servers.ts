@@ -18,7 +18,7 @@ export interface Server {
   slavePid?: number | undefined
   /** Starts the server's gRPC endpoint, unless it is running. */
   grpc?: () => Promise<{ address: string; pid: number }>
-  createTopics?: (topics: string[]) => Promise<void>
+  createTopics?: (topics: string[], root: string) => Promise<void>
   /** Counts the messages that it has ever stored in these topics. */
   stored: (topics: Target['topics']) => Promise<number>
   /** Fails unless the newest messages can be read, and have bodies of this size. */
@@ -35,7 +35,7 @@ function rocketmqServer(address: string, pid: number, grpc?: Server['grpc']): Se
     address,
     pid,
     grpc,
-    createTopics: (topics) => createTopics(address, topics),
+    createTopics: (topics, root) => createTopics(address, topics, root),
     stored: (topics) => countStored(address, topics),
     readBack: (topic, size) => readNewest(address, topic, size),
   }

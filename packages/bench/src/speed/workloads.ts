@@ -114,7 +114,7 @@ export function receiving(startServer: StartServer, load: Load & { perSecond: nu
 async function openSession(server: Server, load: Load, { name, root, profiles }: Setup): Promise<Session> {
   const { client, connections, pipelined, topics: topicCount = 1 } = load
   const topics: Target['topics'] = [name, ...Array.from({ length: topicCount - 1 }, (_, index) => `${name}-${index}`)]
-  await server.createTopics?.(topics)
+  await server.createTopics?.(topics, root)
   const driver = client === 'java' ? await javaDriver() : startNodeDriver(`${name} client`, root, profiles)
   const { protocol, address } = server
   const target = { protocol, address, topics, connections, pipelined, timeoutMs: SEND_TIMEOUT_MS }
@@ -122,7 +122,7 @@ async function openSession(server: Server, load: Load, { name, root, profiles }:
   if (client !== 'grpc') return { server, serverPids, driver, target }
 
   assert(server.grpc, 'This server has no gRPC.')
-  await createGroup(address, GRPC_GROUP)
+  await createGroup(address, GRPC_GROUP, root)
   const grpc = await server.grpc()
   return {
     server,
