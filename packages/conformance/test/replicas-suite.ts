@@ -61,6 +61,8 @@ export function replicasSuite(startServers) {
 
     async function createTopics(nameServer) {
       calls = await closedAfterSuite(new ClusterCalls({ nameServer, timeoutMs: TIMEOUT_MS }))
+      // A broker of release 5 may register some seconds after it has started.
+      await eventually(async () => expect(await calls.brokersAt(nameServer)).toHaveLength(2))
       const queues = {
         defaultTopic: 'TBW102',
         readQueueNums: 1,

@@ -59,7 +59,7 @@ export async function startApacheNameServer(options: ApacheOptions = {}): Promis
   return startServer('namesrv', await freePort(), options)
 }
 
-/** Resolves once the broker listens and has made its first attempt to register. */
+/** Resolves once the broker listens. It may register only some seconds later. */
 export async function startApacheBroker(options: ApacheBrokerOptions): Promise<ApacheServer> {
   const { nameServer, name = 'broker-a', brokerId = 0, replication, inPlaceOf, release, config } = options
   if (!nameServer) throw new Error('An Apache broker needs the address of a name server.')
