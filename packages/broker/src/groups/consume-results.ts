@@ -8,6 +8,7 @@ import {
   Refusal,
   removeDelayAndTransaction,
   ResponseCode,
+  retryLevel,
   type MessageRecord,
   type Properties,
   type Rules,
@@ -22,7 +23,7 @@ import type { Topics } from '../topics/topics.ts'
 import type { Groups } from './groups.ts'
 import type { Leases } from './leases.ts'
 import type { Offsets } from './offsets.ts'
-import { isOutOfRetries, provideDeadLetterTopic, provideRetryTopic, retryLevel, type RetrySchedule } from './retries.ts'
+import { isOutOfRetries, provideDeadLetterTopic, provideRetryTopic, type RetrySchedule } from './retries.ts'
 import { changedFrom } from './fingerprints.ts'
 
 /** A send-back that created a topic waits this long for the name servers, so that the topic can be looked up at once. */

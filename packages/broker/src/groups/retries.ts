@@ -2,13 +2,13 @@
 import {
   consumerGroupProblem,
   DEAD_LETTER_PREFIX,
-  FIRST_RETRY_LEVEL,
   levelDelayMs,
   policyDelayMs,
   REDRIVE_PRODUCER_GROUP,
   Refusal,
   ResponseCode,
   RETRY_PREFIX,
+  retryLevel,
   topicConfig,
   type GroupConfig,
   type Rules,
@@ -39,11 +39,6 @@ export function isDeadLetterSend(
   if (rules.deadLetterAtLimit) return isOutOfRetries(config, reconsumeTimes, maxReconsumeTimes)
   // RocketMQ 5's clients count the retry that they ask for. An ordered consumer has used up its retries in place.
   return isOutOfRetries(config, reconsumeTimes - 1, maxReconsumeTimes) || locks.hasAny(group)
-}
-
-/** A consumer that pulls may ask for a delay level. Level 0 leaves the choice to the broker. */
-export function retryLevel(retry: number, level: number): number {
-  return level > 0 ? level : FIRST_RETRY_LEVEL + Math.max(retry, 1) - 1
 }
 
 /** Says how long a message waits before a retry. Retries count from 1. */

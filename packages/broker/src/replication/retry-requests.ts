@@ -9,6 +9,7 @@ import {
   readOffsetMessageId,
   ResponseCode,
   RETRY_PREFIX,
+  retryLevel,
   TEMPLATE_TOPIC,
   unlessRefused,
   type MessageRecord,
@@ -24,7 +25,6 @@ import {
   type SetAsideRecord,
   type Store,
 } from '@skiffmq/store'
-import { retryLevel } from '../groups/retries.ts'
 import { SILENCE_MS_MAX } from './link.ts'
 
 export interface Sources {

@@ -12,6 +12,11 @@ export const DELAY_MS_MAX = 3 * DAY_MS
 /** A message's first retry has this delay level, and each later one the next. */
 export const FIRST_RETRY_LEVEL = 3
 
+/** A consumer that pulls may ask for a delay level. Level 0 leaves the choice to the broker. */
+export function retryLevel(retry: number, level: number): number {
+  return level > 0 ? level : FIRST_RETRY_LEVEL + Math.max(retry, 1) - 1
+}
+
 /** Levels count from 1, and a level above the last counts as the last. */
 export function levelDelayMs(level: number, levels = DELAY_LEVELS): number {
   const delays = levels.trim().split(/\s+/)
