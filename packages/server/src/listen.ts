@@ -13,6 +13,7 @@ const RELEASE_TIMEOUT_MS = 5000
 /** If a broker of this user has the port as its VIP port, that broker gives it up. */
 export async function listen(bind: Address, flag: string): Promise<Server> {
   try {
+    if (bind.port === 0) return await bindToFreePort(bind)
     return await bindTo(bind).catch(async (error: unknown) => {
       if (errnoOf(error) !== 'EADDRINUSE') throw error
       await askToRelease(bind.port)
@@ -49,6 +50,18 @@ export async function listenWithVip(bind: Address, yields: boolean, logger: Logg
       warn(errnoOf(error) === 'EADDRINUSE' ? 'it is taken' : messageOf(error))
       return [main]
     }
+  }
+}
+
+/**
+ * Linux does not hand out a port that was in use a moment ago, but it does not choose a VIP port. So free ports come from
+ * one half of the numbers and their VIP ports from the other, or a broker could answer at a killed server's address.
+ */
+async function bindToFreePort(bind: Address): Promise<Server> {
+  for (let attempt = 1; ; attempt++) {
+    const server = await bindTo(bind)
+    if ((server.address() as AddressInfo).port % 4 >= 2 || attempt === PAIR_ATTEMPTS) return server
+    server.close()
   }
 }
 
